@@ -1,0 +1,104 @@
+import { join } from 'node:path';
+import { parse as parseEnv } from 'dotenv';
+import { parse as parseYaml } from 'yaml';
+import * as z from 'zod';
+import { readText } from './files.js';
+import { lemmingHome } from './home.js';
+import { messageOf, Refusal } from './refusal.js';
+
+const word = <const T extends string>(...words: [T, ...T[]]) =>
+  z.string().trim().toLowerCase().pipe(z.enum(words));
+const list = z
+  .union([z.string().transform((text) => text.split(',')), z.array(z.string().nullable())])
+  .transform((items) => items.flatMap((item) => item?.trim() || []));
+const count = z.coerce.number().int().positive();
+
+/** `config.yml` in LEMMING_HOME. Each key can also be set as `LEMMING_<KEY>`, and the variable wins. */
+export const settingsSchema = z.strictObject({
+  sandbox: word('docker', 'none').default('docker'),
+  /** The operator's own runner image. Without it, ours is built on first use. */
+  image: z.string().optional(),
+  /** The agent CLIs that our runner image is built with. */
+  agents: list.default(['claude', 'codex']),
+  /** The network of image builds, for engines whose default bridge has no way out. */
+  build_network: z.string().optional(),
+  /** Extra mounts for agents, each `HOST_PATH:SANDBOX_PATH[:rw]`. */
+  mounts: list.default([]),
+  network: word('none', 'default', 'open').default('default'),
+  /** Extra egress: `host`, `*.host` or `host:port`. */
+  allow_hosts: list.default([]),
+  /** The name under which this process reaches its host's loopback, when it runs in a container. */
+  host_alias: z.string().optional(),
+  memory_mb: count.default(4096),
+  cpus: z.coerce.number().positive().default(2),
+  processes: count.default(2048),
+  /** Sandboxes that one worker runs at once. */
+  capacity: count.default(4),
+  /** Agents of one runner that work at once, each `RUNNER=N`. */
+  runner_limits: list.pipe(z.array(z.string().regex(/^[^=]+=[1-9]\d*$/, 'expected RUNNER=N'))).default([]),
+  /** Variables of this process that agents may see, by name. */
+  pass_env: list.default([]),
+  /** Which credential is used where a runner has both kinds. */
+  credential: word('subscription', 'api-key').optional(),
+  webhook: z.url({ protocol: /^https?$/ }).optional(),
+  webhook_format: word('json', 'ntfy', 'slack').default('json'),
+  local_url: z.url({ protocol: /^https?$/ }).optional(),
+  local_model: z.string().optional(),
+  embed_model: z.string().optional(),
+  web: word('on', 'off').default('on'),
+  searxng_url: z.url({ protocol: /^https?$/ }).optional(),
+  log_limit_mb: count.default(256),
+  keep_days: count.default(30),
+  keep_mb: count.default(10_240),
+});
+
+export type Settings = z.output<typeof settingsSchema>;
+
+/** Everything that grants power. It never comes from a file in a project. */
+export interface Operator {
+  readonly home: string;
+  readonly settings: Settings;
+  /** This process's environment over LEMMING_HOME/.env. Credentials are read from here. */
+  readonly env: Readonly<Record<string, string | undefined>>;
+}
+
+export function settingsFile(home: string): string {
+  return join(home, 'config.yml');
+}
+
+export function loadOperator(
+  flags: Partial<Record<keyof Settings, unknown>> = {},
+  processEnv: NodeJS.ProcessEnv = process.env,
+): Operator {
+  const home = lemmingHome(processEnv);
+  const env = { ...parseEnv(readText(join(home, '.env')) ?? ''), ...withoutBlanks(processEnv) };
+  const variables = Object.keys(settingsSchema.shape).map(
+    (key) => [key, env[`LEMMING_${key.toUpperCase()}`]] as const,
+  );
+  const layers = [readSettings(settingsFile(home)), Object.fromEntries(variables), flags];
+  const parsed = settingsSchema.safeParse(
+    Object.fromEntries(layers.flatMap((layer) => Object.entries(withoutBlanks(layer)))),
+  );
+  if (parsed.success) return { home, settings: parsed.data, env };
+  const problems = parsed.error.issues.map((issue) => [...issue.path.slice(0, 1), issue.message].join(': '));
+  throw new Refusal(
+    'invalid',
+    `Bad operator setting (${problems.join('; ')}). Mend its flag, its LEMMING_ variable or ${settingsFile(home)}.`,
+  );
+}
+
+function readSettings(file: string): Record<string, unknown> {
+  try {
+    const values = z.record(z.string(), z.unknown()).parse(parseYaml(readText(file) ?? '') ?? {});
+    return Object.fromEntries(Object.entries(values).map(([key, value]) => [key.toLowerCase(), value]));
+  } catch (cause) {
+    const [reason] =
+      cause instanceof z.ZodError ? ['expected "key: value" lines'] : messageOf(cause).split(':\n');
+    throw new Refusal('invalid', `Cannot read ${file}: ${reason}.`, { cause });
+  }
+}
+
+/** Compose passes an unset variable as an empty one, and people leave keys blank. Both mean "not set". */
+function withoutBlanks<T>(values: Readonly<Record<string, T>>): Record<string, T> {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => (value ?? '') !== ''));
+}

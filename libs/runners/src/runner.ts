@@ -1,0 +1,60 @@
+import type { Operator } from '@lemming/base/operator.js';
+import type { GatewayRules, Launch, ModelNotice } from '@lemming/queue/job.js';
+import type { AgentEvent } from './events.js';
+
+export interface RunnerRequest {
+  /** As the user wrote it: `claude`, `claude --model opus`, `my-tool --input={{prompt}}`. */
+  readonly command: string;
+  readonly prompt: string;
+  readonly model?: string;
+  readonly effort?: 'low' | 'medium' | 'high' | 'ultra';
+  /** What followed `--`. */
+  readonly args: readonly string[];
+  readonly yolo: boolean;
+  readonly defaults: boolean;
+  /** The job's token, which stands in for the API key. */
+  readonly token: string;
+  /** 0 means none. */
+  readonly timeLimitSeconds: number;
+  /** The JSON Schema of the result that is asked for, for runners that have structured output. */
+  readonly resultSchema?: object;
+  /** The project's check, for a runner that verifies its own work. */
+  readonly check?: string;
+  /** A file in the state folder that carries a conversation from one turn to the next. */
+  readonly conversationFile?: string;
+  readonly project: { readonly folder: string; readonly sharedDir: string };
+  readonly operator: Operator;
+}
+
+export interface Credential {
+  readonly kind: 'api-key' | 'subscription' | 'host-login' | 'none';
+  /** The same for all runs that share a usage limit. It gives nothing of the secret away. */
+  readonly id: string;
+}
+
+/** Turns one run's output into events. Bad input gives no event; it never throws. */
+export interface EventReader {
+  line(stream: 'stdout' | 'stderr', text: string): AgentEvent[];
+  modelResponse(notice: ModelNotice): AgentEvent[];
+  exit(code: number): AgentEvent[];
+}
+
+export interface RunnerPlan {
+  readonly launch: Launch;
+  readonly gateway: Pick<GatewayRules, 'runnerHosts' | 'model' | 'web'>;
+  readonly secrets: readonly string[];
+  readonly reader: EventReader;
+  /** Called exactly once, however the job ended, with the `keepFiles` that came back. */
+  finish(files: Readonly<Record<string, string>>): Promise<void>;
+}
+
+/** A runner command, matched to its adapter and to the one credential that it will use. */
+export interface Runner {
+  /** The adapter's name, or a custom command's base name. */
+  readonly name: string;
+  readonly credential: Credential;
+  /** Whether its events tell when a tool call is open. Without that, silence does not show that it is stalled. */
+  readonly reportsTools: boolean;
+  /** It may wait, for a login that only one attempt can use at a time. */
+  plan(request: RunnerRequest, signal: AbortSignal): Promise<RunnerPlan>;
+}

@@ -1,0 +1,90 @@
+// Bundles the programs into dist/. The CLI loads only what a command uses, so it is cut into parts:
+//   x.part.ts   a bundle of its own with its libraries inside, run with a code cache
+//   x.host.ts   an ES module that loads its libraries from node_modules (Nest, Ink); never used in a sandbox
+// Load either with `await import('./x.part.js')`. Names are unique over the whole tree.
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { build } from 'esbuild';
+
+const root = resolve(import.meta.dirname, '..');
+const dist = join(root, 'dist');
+const LAUNCHERS = { 'lemming.cjs': 'cli', 'supervisor.cjs': 'supervisor' };
+
+const sources = ['apps/api', 'apps/cli', 'apps/worker', 'libs'].flatMap((folder) =>
+  readdirSync(join(root, folder), { recursive: true }).map((file) => join(root, folder, file)),
+);
+const nameOf = (path) => basename(path).split('.')[0];
+const entries = (kind) =>
+  Object.fromEntries(
+    sources.filter((file) => file.match(/\.(\w+)\.tsx?$/)?.[1] === kind).map((file) => [nameOf(file), file]),
+  );
+
+const cutAtParts = {
+  name: 'cut-at-parts',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\.(part|host)\.js$/ }, ({ path, kind }) =>
+      kind === 'dynamic-import' ? { path: basename(path), namespace: 'part' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'part' }, ({ path }) => ({
+      contents: path.endsWith('.part.js')
+        ? `module.exports = __loadPart('${nameOf(path)}');`
+        : // A module that exports `then` is awaited by whoever imports it.
+          `export const then = (resolve, reject) => __importPart('${nameOf(path)}').then(resolve, reject);`,
+    }));
+  },
+};
+
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  write: false,
+  logLevel: 'warning',
+};
+
+const results = await Promise.all([
+  build({
+    ...common,
+    entryPoints: entries('part'),
+    outdir: join(dist, 'parts'),
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
+    minifyWhitespace: true,
+    minifySyntax: true,
+    external: ['fs-native-extensions', 'ssh2'],
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.dirname': '__dirname' },
+    banner: { js: '(function (module, require, __filename, __dirname, __loadPart, __importPart) {' },
+    footer: { js: '})' },
+    plugins: [cutAtParts],
+  }),
+  build({
+    ...common,
+    entryPoints: entries('host'),
+    outdir: join(dist, 'parts'),
+    outExtension: { '.js': '.mjs' },
+    format: 'esm',
+    keepNames: true,
+    packages: 'external',
+  }),
+  ...Object.entries(LAUNCHERS).map(([file, part]) =>
+    build({
+      ...common,
+      entryPoints: ['apps/cli/src/launcher.ts'],
+      outfile: join(dist, file),
+      format: 'cjs',
+      external: ['./parts/*'],
+      define: { FIRST_PART: JSON.stringify(part) },
+      banner: { js: '#!/usr/bin/env node' },
+    }),
+  ),
+]).catch(() => process.exit(1));
+
+// V8 matches a code cache to its source by length alone, so no cache may outlive a build.
+rmSync(join(dist, 'parts'), { recursive: true, force: true });
+for (const { path, contents } of results.flatMap((result) => result.outputFiles)) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.new`, contents, { mode: basename(path) in LAUNCHERS ? 0o755 : 0o644 });
+  renameSync(`${path}.new`, path);
+}
