@@ -74,7 +74,6 @@ const results = await Promise.all([
       entryPoints: ['apps/cli/src/launcher.ts'],
       outfile: join(dist, file),
       format: 'cjs',
-      external: ['./parts/*'],
       define: { FIRST_PART: JSON.stringify(part) },
       banner: { js: '#!/usr/bin/env node' },
     }),

@@ -1,5 +1,6 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
 
 /** The part that this launcher starts, set by the build. */
@@ -34,7 +35,8 @@ function loadPart(name: string): unknown {
     );
   }
   const part = { exports: {} };
-  const importPart = (other: string): Promise<unknown> => import(`./parts/${other}.mjs`);
+  const importPart = (other: string): Promise<unknown> =>
+    import(pathToFileURL(join(folder, `${other}.mjs`)).href);
   (script.runInThisContext() as PartFunction)(part, require, filename, folder, loadPart, importPart);
   loaded.set(name, part.exports);
   return part.exports;
