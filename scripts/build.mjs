@@ -10,7 +10,7 @@ const root = resolve(import.meta.dirname, '..');
 const dist = join(root, 'dist');
 const LAUNCHERS = { 'lemming.cjs': 'cli', 'supervisor.cjs': 'supervisor' };
 
-const sources = ['apps/api', 'apps/cli', 'apps/worker', 'libs'].flatMap((folder) =>
+const sources = ['apps', 'libs'].flatMap((folder) =>
   readdirSync(join(root, folder), { recursive: true }).map((file) => join(root, folder, file)),
 );
 const nameOf = (path) => basename(path).split('.')[0];
