@@ -41,8 +41,8 @@ export type Source =
       readonly commit: string;
       /** The project's folder inside the checkout; empty at the root. */
       readonly subfolder: string;
-      /** A lost job. If a checkout here still holds its unsaved work, go on in that, and ignore `commit`. */
-      readonly resumes?: string;
+      /** Lost jobs. If a checkout here still holds the unsaved work of one, go on in that, and ignore `commit`. */
+      readonly resumes?: readonly string[];
     }
   | { readonly kind: 'in-place'; readonly folder: string; readonly readOnly: readonly string[] };
 
