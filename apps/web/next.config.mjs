@@ -1,0 +1,11 @@
+import { resolve } from 'node:path';
+
+/** @type {import('next').NextConfig} */
+export default {
+  output: 'export',
+  trailingSlash: true,
+  agentRules: false,
+  turbopack: { root: resolve(import.meta.dirname, '../..') },
+  // `npm run typecheck` does this, several times faster.
+  typescript: { ignoreBuildErrors: true },
+};
