@@ -1,0 +1,65 @@
+import type { Operator } from '@lemming/base/operator.js';
+import { clip, oneLine } from '../clip.js';
+import { type MemoryPlace, readMemories, saveMemory } from './store.js';
+import { terms } from './terms.js';
+
+const RECALLED = 3;
+
+export interface MemoryScope {
+  readonly project: MemoryPlace;
+  readonly operator: Operator;
+}
+
+export interface Solution {
+  readonly description: string;
+  readonly files: readonly string[];
+  readonly commands: readonly string[];
+  /** What failed on the way, if anything did. */
+  readonly error?: string;
+  readonly fix: string;
+  /** The `ids` that `recallSection` gave for this task. */
+  readonly helped: readonly string[];
+}
+
+/** A prompt section with what is known of like tasks, if anything is. */
+export async function recallSection({
+  project,
+  query,
+}: MemoryScope & { query: string }): Promise<{ section?: string; ids: string[] }> {
+  const memories = readMemories(project);
+  if (memories.length === 0) return { ids: [] };
+  const { rank } = await import('./memory-search.part.js');
+  const found = rank(project.sharedDir, memories, query, true).slice(0, RECALLED);
+  if (found.length === 0) return { ids: [] };
+  const entries = found.map(({ title, body }) => `### ${oneLine(title, 160)}\n\n${clip(body, 600)}`.trim());
+  return {
+    section: ['## From memory', 'Notes from earlier work here. Use what fits this task.', ...entries].join(
+      '\n\n',
+    ),
+    ids: found.map(({ id }) => id),
+  };
+}
+
+/** Keeps what solved a verified task. The same task solved in the same files is one entry. */
+export async function rememberSolution({ project, ...solution }: MemoryScope & Solution): Promise<void> {
+  const files = [...solution.files].sort();
+  const commands = [...new Set(solution.commands)].slice(-5);
+  const facts = {
+    Fix: oneLine(solution.fix, 600),
+    Files: files.slice(0, 12).join(', ') + (files.length > 12 ? ` and ${files.length - 12} more` : ''),
+    Commands: commands.map((command) => oneLine(command, 120)).join('; '),
+    Error: oneLine(clip(solution.error ?? '', 400), 400),
+  };
+  await saveMemory(
+    project,
+    {
+      kind: 'solution',
+      identity: JSON.stringify([terms(solution.description), files]),
+      title: oneLine(solution.description, 300),
+      body: Object.entries(facts)
+        .flatMap(([label, text]) => (text ? `- ${label}: ${text}` : []))
+        .join('\n'),
+    },
+    solution.helped,
+  );
+}
