@@ -56,6 +56,8 @@ export const taskSchema = z.object({
   run_time: z.number().optional(),
   superseded_at: time,
   superseded_reason: text,
+  /** On a superseded task: those that needed it, so that they also wait for a replacement that is added later. */
+  needed_by: texts.optional(),
 });
 
 /** Durations are minutes, and 0 means no limit. Costs are US dollars. */
