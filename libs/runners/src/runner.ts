@@ -6,6 +6,8 @@ export interface RunnerRequest {
   /** As the user wrote it: `claude`, `claude --model opus`, `my-tool --input={{prompt}}`. */
   readonly command: string;
   readonly prompt: string;
+  /** The task's own description. Absent for hooks and planners. */
+  readonly task?: string;
   readonly model?: string;
   readonly effort?: 'low' | 'medium' | 'high' | 'ultra';
   /** What followed `--`. */
@@ -16,6 +18,8 @@ export interface RunnerRequest {
   readonly token: string;
   /** 0 means none. */
   readonly timeLimitSeconds: number;
+  /** US dollars left under the caps, for a CLI that states its cost only at its end and so must stop itself. */
+  readonly maxCost?: number;
   /** The JSON Schema of the result that is asked for, for runners that have structured output. */
   readonly resultSchema?: object;
   /** The project's check, for a runner that verifies its own work. */
@@ -30,6 +34,8 @@ export interface Credential {
   readonly kind: 'api-key' | 'subscription' | 'host-login' | 'none';
   /** The same for all runs that share a usage limit. It gives nothing of the secret away. */
   readonly id: string;
+  /** Where it was found, for people: a variable's name or a file's path. */
+  readonly source?: string;
 }
 
 /** Turns one run's output into events. Bad input gives no event; it never throws. */
@@ -55,6 +61,8 @@ export interface Runner {
   readonly credential: Credential;
   /** Whether its events tell when a tool call is open. Without that, silence does not show that it is stalled. */
   readonly reportsTools: boolean;
+  /** Our own agent: it gets the lean prompt, reads the rules file itself and declares its own result. */
+  readonly builtIn?: boolean;
   /** It may wait, for a login that only one attempt can use at a time. */
   plan(request: RunnerRequest, signal: AbortSignal): Promise<RunnerPlan>;
 }

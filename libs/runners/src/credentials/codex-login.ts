@@ -1,0 +1,78 @@
+import { join } from 'node:path';
+import { readText, writeDurably } from '@lemming/base/files.js';
+import { lock } from '@lemming/base/lock.js';
+import type { Operator } from '@lemming/base/operator.js';
+import { Refusal } from '@lemming/base/refusal.js';
+import { quote } from 'shlex';
+import * as z from 'zod';
+import { parseJson } from '../reading/json.js';
+import type { Lease, LoginRules } from './login.js';
+
+const IN_HOME = '.codex/auth.json';
+
+const loginSchema = z.object({
+  tokens: z.object({
+    id_token: z.string().min(1),
+    access_token: z.string().min(1),
+    refresh_token: z.string().min(1),
+    account_id: z.string().nullish(),
+  }),
+});
+
+const loginFile = (operator: Operator): string => join(operator.home, 'codex', 'auth.json');
+
+function step(operator: Operator): string {
+  const folder = quote(join(operator.home, 'codex'));
+  return `run \`mkdir -p ${folder} && CODEX_HOME=${folder} codex login\``;
+}
+
+/**
+ * A refresh token works once. So the service has a login of its own, apart from the user's, and lends it to
+ * one attempt at a time.
+ */
+export const codexLogin: LoginRules['subscription'] = {
+  step,
+  find(operator) {
+    const source = loginFile(operator);
+    if (readText(source) === undefined) return undefined;
+    const account = readLogin(operator).tokens.account_id ?? source;
+    return { source, account, lease: (signal) => lend(operator, signal) };
+  },
+};
+
+function readLogin(operator: Operator): z.infer<typeof loginSchema> & { text: string } {
+  const text = readText(loginFile(operator)) ?? '';
+  const login = parseJson(text, loginSchema);
+  if (login) return { ...login, text };
+  throw new Refusal(
+    'unavailable',
+    `${loginFile(operator)} is not a ChatGPT login. Delete it, or ${step(operator)}.`,
+  );
+}
+
+async function lend(operator: Operator, signal: AbortSignal): Promise<Lease> {
+  const file = loginFile(operator);
+  const held = await lock(`${file}.lock`, signal);
+  try {
+    const { text, tokens } = readLogin(operator);
+    return {
+      files: { [IN_HOME]: text },
+      keepFiles: [IN_HOME],
+      secrets: [tokens.id_token, tokens.access_token, tokens.refresh_token],
+      async finish({ [IN_HOME]: returned = text }) {
+        try {
+          // The agent could write the file, and the operator may have signed in anew meanwhile.
+          const refreshed = parseJson(returned, loginSchema);
+          const sameAccount = refreshed && refreshed.tokens.account_id === tokens.account_id;
+          if (sameAccount && returned !== text && readText(file) === text)
+            writeDurably(file, returned, 0o600);
+        } finally {
+          held.release();
+        }
+      },
+    };
+  } catch (error) {
+    held.release();
+    throw error;
+  }
+}
