@@ -49,6 +49,8 @@ export interface Workspace {
   readonly target: Target;
   /** The project's folder inside the repository; empty at the root. */
   readonly subfolder: string;
+  /** Why a clean checkout gets its changes as files and not as commits. A run says so at its start. */
+  readonly notice?: string;
 
   /** The target as it is now. The same hash for as long as it is unchanged. */
   snapshot(): Promise<string>;
@@ -59,7 +61,10 @@ export interface Workspace {
   /** Takes in a sandbox's bundle with object checks and a size limit, and keeps `commit` under `name`. */
   receive(name: string, commit: string, bundle: Readable): Promise<void>;
 
-  /** Turns saved work into a change without what never lands. `protect` globs are relative to the project. */
+  /**
+   * Turns saved work into a change without what never lands. `protect` globs are relative to the project.
+   * Refuses (`too-large`) a change of absurd size.
+   */
   seal(
     base: string,
     work: string,
@@ -77,6 +82,12 @@ export interface Workspace {
   /** Whether `key` has landed. It first finishes a landing that a crash cut short. */
   landed(key: string): Promise<Extract<Landing, { kind: 'landed' }> | undefined>;
 
+  /**
+   * Merges a run's branch, with its commits, into the target. `checked` is the branch's whole change, rebased
+   * onto the target's snapshot. Safe to repeat, like `land`.
+   */
+  landBranch(branch: string, checked: Change, message: string): Promise<Landing>;
+
   /** A unified diff, cut at `maxBytes`. */
   diff(change: Pick<Change, 'base' | 'commit'>, maxBytes: number): Promise<{ patch: string; cut: boolean }>;
   /** Undoes a landed change on the target. Refuses, touching nothing, if later work is in the way. */
@@ -87,6 +98,16 @@ export interface Workspace {
 
   /** Files of a commit by path relative to the project's folder; a missing one is left out. */
   readFiles(commit: string, paths: readonly string[]): Promise<Map<string, string>>;
+  /** Every file of a commit under the project's folder, by path relative to it. */
+  listFiles(commit: string): Promise<string[]>;
+  /** Two commits with the same files have the same tree. */
+  treeOf(commit: string): Promise<string>;
+  /** The change's commit with `paths` as they were in its base, and then with the text of `rewritten` files. */
+  restore(
+    change: Pick<Change, 'base' | 'commit'>,
+    paths: readonly string[],
+    rewritten?: ReadonlyMap<string, string>,
+  ): Promise<string>;
   /** Forgets the saved work that is kept under these names. */
   drop(names: readonly string[]): Promise<void>;
   close(): Promise<void>;
@@ -109,7 +130,10 @@ export interface WorkspaceOptions {
 export interface Checkout {
   /** Commits that need not be sent again. */
   have(): Promise<string[]>;
-  /** Makes the files and HEAD exactly `commit`. Dependency folders stay. */
+  /**
+   * Makes the files and HEAD exactly `commit`. Dependency folders stay, and so does `.git/lemming-*`.
+   * If it fails, `have` is empty, and a second try starts from nothing.
+   */
   fill(commit: string, bundle: Readable | undefined): Promise<void>;
   /**
    * Commits the files as they are without disturbing the agent's own use of git, and hands that to `send`.
