@@ -1,0 +1,89 @@
+import { isScalar, isSeq, Scalar, stringify } from 'yaml';
+
+export type Value = string | number | readonly string[] | Fields;
+
+/** An undefined value stands for a key that is absent. */
+export interface Fields {
+  readonly [key: string]: Value | undefined;
+}
+
+/** A value as it follows `key:` or `-`: what goes on that line, and the whole lines below. */
+export interface Printed {
+  readonly inline: string;
+  readonly below: string;
+}
+
+/** What YAML 1.1 takes for a line break or does not allow as it is. A tab is safe only inside quotes and blocks. */
+const UNPRINTABLE = /(?![\t\n])[\p{Cc}\p{Cs}\u2028\u2029\uFEFF\uFFFE\uFFFF]/gu;
+/** Lists of names, which read best on one line. */
+const INLINE_LISTS: ReadonlySet<string> = new Set(['needs', 'needed_by', 'hooks']);
+
+/** `indent` is the column of the key or dash. `old` is the node that is replaced, whose style is kept. */
+export function printValue(value: Value, indent: number, key = '', old?: unknown): Printed {
+  if (typeof value === 'number') {
+    if (!Number.isFinite(value)) throw new Error(`The value of ${key} is ${value}`);
+    return { inline: ` ${value}`, below: '' };
+  }
+  if (typeof value === 'string') return printText(value, indent, isScalar(old) ? old.type : undefined);
+  if (!isList(value)) return { inline: '', below: printFields(value, indent + 2) };
+  const inline = isSeq(old) && old.items.length > 0 ? old.flow : INLINE_LISTS.has(key);
+  if (value.length > 0 && !inline) return { inline: '', below: printItems(value, indent + 2) };
+  const items = value.map((item) => (/[,[\]{}:?]/.test(item) ? quote(item) : oneLine(item)));
+  return { inline: ` [${items.join(', ')}]`, below: '' };
+}
+
+export function printFields(fields: Fields, indent: number): string {
+  return Object.entries(fields)
+    .map(([key, value]) =>
+      value === undefined ? '' : lines(`${key}:`, printValue(value, indent, key), indent),
+    )
+    .join('');
+}
+
+export function printItems(items: readonly string[], indent: number): string {
+  return items.map((item) => lines('-', printText(item, indent), indent)).join('');
+}
+
+export function isList(value: Value | undefined): value is readonly string[] {
+  return Array.isArray(value);
+}
+
+function lines(lead: string, { inline, below }: Printed, indent: number): string {
+  return `${' '.repeat(indent)}${lead}${inline}\n${below}`;
+}
+
+function printText(text: string, indent: number, style?: Scalar.Type): Printed {
+  // A block cannot start with a blank, and only one that keeps the blank lines after it can end with several.
+  const fitsBlock = /^\S/.test(text) && !/\s\n$|\n[ \t]+$/.test(text) && text.search(UNPRINTABLE) < 0;
+  if (!fitsBlock || !(text.includes('\n') || style === Scalar.BLOCK_LITERAL)) {
+    return { inline: ` ${oneLine(text, style)}`, below: '' };
+  }
+  const margin = ' '.repeat(indent + 2);
+  const body = text.replace(/\n$/, '').split('\n');
+  return {
+    inline: text.endsWith('\n') ? ' |' : ' |-',
+    below: body.map((line) => `${line && margin}${line}\n`).join(''),
+  };
+}
+
+function oneLine(text: string, style?: Scalar.Type): string {
+  return style === Scalar.QUOTE_DOUBLE || style === Scalar.QUOTE_SINGLE || !isPlain(text)
+    ? quote(text, style)
+    : text;
+}
+
+/** Whether readers of both YAML 1.1 and 1.2 take it for this text without quotes. */
+function isPlain(text: string): boolean {
+  if (/[\t\n]|^(=|<<)$/.test(text) || text.search(UNPRINTABLE) >= 0) return false;
+  return stringify(text, { compat: 'yaml-1.1', lineWidth: 0 }) === `${text}\n`;
+}
+
+function quote(text: string, style?: Scalar.Type): string {
+  const single = style === Scalar.QUOTE_SINGLE || (style !== Scalar.QUOTE_DOUBLE && !text.includes("'"));
+  if (single && !text.includes('\n') && text.search(UNPRINTABLE) < 0)
+    return `'${text.replaceAll("'", "''")}'`;
+  return JSON.stringify(text).replace(
+    UNPRINTABLE,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
