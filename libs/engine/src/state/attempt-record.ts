@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import { verdictSchema } from '@lemming/roadmap/schema.js';
-import { agentEventSchema, usageSchema } from '@lemming/runners/events.js';
+import { statusSchema, verdictSchema } from '@lemming/roadmap/schema.js';
+import { agentEventSchema } from '@lemming/runners/events.js';
+import { accountSchema } from './account.js';
 
 export const requestSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('complete'), waiver: z.string().optional() }),
@@ -50,17 +51,21 @@ export const outcomeSchema = z.enum([
   'landed',
   /** The agent called `fail`. */
   'gave-up',
-  'blocked',
   'no-result',
+  'provider-trouble',
   'check-failed',
-  'conflict',
   'timed-out',
   'stalled',
+  /** The rest spend no attempt. */
+  'blocked',
+  'conflict',
   'over-budget',
   'cancelled',
-  /** These three spend no attempt. */
   'limited',
+  /** The run was stopped. */
   'interrupted',
+  /** The sandbox, its worker or the loop died. */
+  'crashed',
   'setup-problem',
 ]);
 
@@ -77,20 +82,33 @@ export const attemptRecordSchema = z.object({
   credential: z.enum(['api-key', 'subscription', 'host-login', 'none']),
   worker: z.string().optional(),
   started_at: z.number(),
+  /** When this record was last written. */
+  saved_at: z.number().optional(),
   ended_at: z.number().optional(),
   step: z.enum(['agent', 'check', 'review', 'land', 'replan', 'done']),
   outcome: outcomeSchema.optional(),
   reason: z.string().optional(),
-  /** Absent where the runner reported none. */
-  usage: usageSchema.optional(),
+  /** The status that the outcome gives the task. */
+  status: statusSchema.optional(),
+  ...accountSchema.shape,
   /** The agent's closing message. */
   message: z.string().optional(),
   request: requestSchema.optional(),
   /** The commit that the work builds on, and the newest saved state of the work. */
   base: z.string().optional(),
   work: z.string().optional(),
-  /** A job that may have left newer work than `work` in its checkout. */
-  open_job: z.string().optional(),
+  /** Jobs that may have left newer work than `work` in a checkout. */
+  open_jobs: z.array(z.string()).default([]),
+  /** The agent is done and asked for completion, so an attempt that takes over need not call it again. */
+  offered: z.boolean().optional(),
+  /** It exists to resolve the conflict of the attempt before. */
+  integrates: z.boolean().optional(),
+  /** The agent changed a file or wrote a note. */
+  moved: z.boolean().optional(),
+  /** Notes that wait for the roadmap file to be mended. */
+  held_notes: z.array(z.string()).default([]),
+  /** The commit on the user's branch. */
+  landed_as: z.string().optional(),
   /** Paths that the attempt was handed with conflict markers, or that clashed when it tried to land. */
   conflicts: z.array(z.string()).readonly().default([]),
   change: changeSchema.optional(),

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { effortSchema } from '@lemming/roadmap/schema.js';
-import { usageSchema } from '@lemming/runners/events.js';
+import { accountSchema } from './account.js';
 
 /** What one run was asked to do. Whatever is absent comes from the roadmap's config. It holds no secret. */
 export const runOptionsSchema = z.object({
@@ -67,11 +67,15 @@ export const runRecordSchema = z.object({
   active: z.array(z.object({ task: z.string(), attempt: z.string(), step: z.string(), since: z.number() })),
   /** Tasks that failed in this run, and so hold back what waits for them. */
   failed: z.array(z.string()),
-  usage: usageSchema.optional(),
+  ...accountSchema.shape,
   /** Time that a loop was running, which is what the time cap counts. */
   seconds: z.number(),
   calls: z.int(),
   added_tasks: z.int(),
+  /** What had been spent when the run was resumed after reaching a cap. The caps count from there. */
+  allowance_from: z
+    .object({ cost: z.number(), tokens: z.number(), seconds: z.number(), calls: z.number() })
+    .optional(),
 });
 
 export const runViewSchema = z.object({

@@ -1,0 +1,178 @@
+import { existsSync } from 'node:fs';
+import { isRefusal, Refusal } from '@lemming/base/refusal.js';
+import { now } from '@lemming/base/time.js';
+import type { Config, Roadmap, Task } from '@lemming/roadmap/schema.js';
+import { addProgress } from '@lemming/roadmap/transitions.js';
+import { discoverHooks } from '../hooks/discover.js';
+import type { Hook } from '../hooks/hook.js';
+import { Halt } from '../jobs/halt.js';
+import type { Journal } from '../jobs/journal.js';
+import type { Stage } from '../jobs/stage.js';
+import { capReached, costLeft, spentOf } from '../loop/budget.js';
+import type { Run } from '../loop/run.js';
+import { type Account, rebook, sumAccounts } from '../state/account.js';
+import type { AttemptRecord } from '../state/attempt-record.js';
+import { taskFiles, writeAttempt } from '../state/task-files.js';
+import { currentSeries, holds, secondsOf } from './outcome.js';
+
+/** Characters of notes from one attempt, so that an agent cannot push the roadmap past its size limit. */
+const NOTE_ROOM = 200_000;
+
+/** One try at a task: its record, its logs, and its hold on the task. The steps that it takes are beside this file. */
+export class Attempt implements Stage {
+  readonly journal: Journal;
+  /** As it stood when the attempt began. Later edits apply to later attempts. */
+  readonly config: Config;
+  /** Commands that the agent ran, for the project's memory. */
+  readonly commands: string[] = [];
+  /** Memories that its prompt held. */
+  recalled: string[] = [];
+
+  private readonly halter = new AbortController();
+  private readonly personsWord = new AbortController();
+  private readonly followRun = (): void => this.halter.abort(this.run.signal.reason);
+  private foundHooks: Hook[] | undefined;
+  private noteRoom = NOTE_ROOM;
+  private takenAway = false;
+
+  constructor(
+    readonly run: Run,
+    readonly task: Task,
+    readonly record: AttemptRecord,
+    /** The task's earlier attempts, oldest first. */
+    readonly history: readonly AttemptRecord[],
+  ) {
+    const { config } = run.roadmap.last;
+    this.config = {
+      ...config,
+      check: task.check ?? config.check,
+      retries: run.options.retries ?? config.retries,
+    };
+    this.journal = run.journal(task.id, record.id);
+    run.touched.add(task.id);
+    if (run.signal.aborted) this.followRun();
+    run.signal.addEventListener('abort', this.followRun);
+  }
+
+  get taskId(): string {
+    return this.task.id;
+  }
+
+  get signal(): AbortSignal {
+    return this.halter.signal;
+  }
+
+  /** Aborts when a person asks for the task's completion. */
+  get completedByPerson(): AbortSignal {
+    return this.personsWord.signal;
+  }
+
+  /** The task as it is now, with the notes of this attempt. */
+  get current(): Task {
+    return this.run.roadmap.last.tasks.find(({ id }) => id === this.task.id) ?? this.task;
+  }
+
+  hooks(stage: Hook['stage']): Hook[] {
+    const { project, services } = this.run;
+    const enabled = this.config.hooks;
+    this.foundHooks ??=
+      enabled?.length === 0
+        ? []
+        : discoverHooks({ home: services.operator.home, folder: project.folder, enabled });
+    return this.foundHooks.filter(
+      (hook) => hook.enabled && hook.stage === stage && !this.record.hooks_done.includes(hook.name),
+    );
+  }
+
+  save(changes: Partial<AttemptRecord> = {}): void {
+    Object.assign(this.record, changes, { saved_at: now() });
+    // `reset` and `delete` remove the records, and this one must not come back.
+    if (this.takenAway && !existsSync(taskFiles(this.run.project, this.task.id).record(this.record.id)))
+      return;
+    writeAttempt(this.run.project, this.record);
+  }
+
+  show(step: string): void {
+    this.run.showStep(this.task.id, { attempt: this.record.id, step, since: this.record.started_at });
+  }
+
+  /** Reacts to what people have done to the task. */
+  follow(roadmap: Roadmap): void {
+    if (this.record.outcome) return;
+    const task = roadmap.tasks.find(({ id }) => id === this.task.id);
+    if (!holds(task, this.record)) {
+      this.takenAway = true;
+      this.halter.abort(new Halt('cancelled', 'The task was cancelled, reset or removed while it ran.'));
+    } else if (task.requested_status === 'failed') {
+      this.halter.abort(new Halt('gave-up', 'Marked as failed by a person.'));
+    } else if (task.requested_status === 'completed') {
+      this.personsWord.abort();
+    }
+  }
+
+  async update(change: (roadmap: Roadmap) => Roadmap, { adds } = { adds: 0 }): Promise<Roadmap> {
+    this.run.countAddedTasks(adds);
+    try {
+      return await this.run.roadmap.update((roadmap) => {
+        const task = roadmap.tasks.find(({ id }) => id === this.task.id);
+        if (this.record.step === 'replan' || holds(task, this.record)) return change(roadmap);
+        throw new Refusal('forbidden', 'This attempt has ended.');
+      });
+    } catch (error) {
+      this.run.countAddedTasks(-adds);
+      throw error;
+    }
+  }
+
+  async note(text: string): Promise<void> {
+    if (text.length > this.noteRoom)
+      throw new Refusal('too-large', 'This attempt has used up its room for notes.');
+    this.noteRoom -= text.length;
+    this.record.moved = true;
+    const notes = [...this.record.held_notes.splice(0), text];
+    try {
+      await this.update((roadmap) =>
+        notes.reduce((noted, note) => addProgress(noted, this.task.id, note), roadmap),
+      );
+      if (notes.length > 1) this.save();
+    } catch (error) {
+      const broken = isRefusal(error, 'broken-roadmap');
+      this.record.held_notes.unshift(...(broken ? notes : notes.slice(0, -1)));
+      if (!broken) throw error;
+      this.save();
+    }
+  }
+
+  warn(text: string): void {
+    if (this.record.warnings.includes(text)) return;
+    this.record.warnings.push(text);
+    this.journal.notice(text);
+  }
+
+  spend(more: Account, less: Account): void {
+    Object.assign(this.record, rebook(this.record, more, less));
+    this.run.spend(more, less);
+    this.enforceCaps();
+  }
+
+  costLeft(): number | undefined {
+    const { config } = this.run.roadmap.last;
+    const taskCap = this.record.outcome ? undefined : config.max_task_cost;
+    return costLeft([taskCap, this.spent().cost], [config.max_run_cost, this.run.spent.cost]);
+  }
+
+  enforceCaps(): void {
+    const reason = !this.record.outcome && capReached('task', this.run.roadmap.last.config, this.spent());
+    if (reason) this.halter.abort(new Halt('over-budget', reason));
+  }
+
+  close(): void {
+    this.run.signal.removeEventListener('abort', this.followRun);
+    this.journal.close();
+  }
+
+  private spent() {
+    const series = [...currentSeries(this.history), this.record];
+    return spentOf(sumAccounts(series), secondsOf(series, now()));
+  }
+}

@@ -1,0 +1,30 @@
+import split from 'split2';
+import type { Notice, OutputStream } from '@lemming/queue/job.js';
+import type { AgentEvent } from '@lemming/runners/events.js';
+import type { EventReader } from '@lemming/runners/runner.js';
+
+/** A longer line is left to the raw log. */
+const LONGEST_LINE = 2 * 2 ** 20;
+
+/** Turns a job's raw output and notices into its runner's events. */
+export function agentFeed(reader: EventReader, onEvent: (event: AgentEvent) => void) {
+  const lines = (stream: 'stdout' | 'stderr') =>
+    split((line: string) => reader.line(stream, line).forEach((event) => onEvent(event)), {
+      maxLength: LONGEST_LINE,
+      skipOverflow: true,
+    });
+  const streams = { stdout: lines('stdout'), stderr: lines('stderr') };
+  return {
+    output: (stream: OutputStream, chunk: Buffer): void => {
+      if (stream !== 'setup') streams[stream].write(chunk);
+    },
+    notice: (notice: Notice): void => {
+      if (notice.kind === 'model') reader.modelResponse(notice).forEach((event) => onEvent(event));
+    },
+    /** `code` is absent where we stopped the program, since its exit then tells nothing. */
+    end: async (code: number | undefined): Promise<void> => {
+      await Promise.all(Object.values(streams).map((stream) => stream.end().toArray()));
+      if (code !== undefined) reader.exit(code).forEach((event) => onEvent(event));
+    },
+  };
+}

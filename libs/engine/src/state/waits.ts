@@ -1,0 +1,42 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { readJson, writeJson } from '@lemming/base/files.js';
+import { withLock } from '@lemming/base/lock.js';
+import { now } from '@lemming/base/time.js';
+import { type Wait, waitSchema } from './run-record.js';
+
+const FIRST_BACKOFF = 60;
+const LONGEST_BACKOFF = 1800;
+
+const waitsFileSchema = z.object({ version: z.literal(1), waits: z.array(waitSchema) });
+
+/** In the home folder, because a usage limit belongs to a credential and so holds for every project. */
+const waitsFile = (home: string): string => join(home, 'waits.json');
+
+function allWaits(home: string): Wait[] {
+  return readJson(waitsFile(home), waitsFileSchema)?.waits ?? [];
+}
+
+export function currentWaits(home: string): Wait[] {
+  return allWaits(home).filter((wait) => wait.until > now());
+}
+
+/** A reset time that is absent or already past gives a back-off, which doubles while limits keep coming. */
+export function addWait(home: string, limit: Omit<Wait, 'until' | 'strikes'>, resetsAt = 0): Promise<Wait> {
+  return withLock(join(home, 'waits.lock'), () => {
+    const recent = allWaits(home).filter((wait) => wait.until > now() - LONGEST_BACKOFF);
+    const last = recent.find((wait) => wait.credential === limit.credential);
+    if (last && last.until > now() && last.until >= resetsAt) return last;
+    const stated = resetsAt > now();
+    const strikes = stated ? 0 : (last?.strikes ?? 0) + 1;
+    const until = stated ? resetsAt : now() + Math.min(FIRST_BACKOFF * 2 ** (strikes - 1), LONGEST_BACKOFF);
+    const wait = { ...limit, until, strikes };
+    writeJson(waitsFile(home), { version: 1, waits: [...recent.filter((other) => other !== last), wait] });
+    return wait;
+  });
+}
+
+export function clearWaits(home: string): void {
+  rmSync(waitsFile(home), { force: true });
+}
