@@ -1,0 +1,138 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Settings } from '@lemming/base/operator.js';
+import { isRefusal, messageOf } from '@lemming/base/refusal.js';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { tell } from '../channel/channel.js';
+import { type Health, PROTOCOL, queueName } from '../channel/protocol.js';
+import { connectRedis, type RedisConnection } from '../channel/redis.js';
+import type { Executor } from '../job.js';
+import { dial } from './dial.js';
+import { Inbox } from './inbox.js';
+import { SandboxHealth } from './sandbox-health.js';
+import { Session } from './session.js';
+
+const REDIAL_MS = 500;
+
+export interface WorkerOptions extends Pick<Settings, 'capacity' | 'sandbox'> {
+  readonly name: string;
+  readonly apiUrl: string;
+  readonly redisUrl: string;
+  readonly token: string;
+  readonly log: (text: string) => void;
+}
+
+/** Takes deliveries while it has room, a working sandbox and the API. */
+export class QueueWorker {
+  private readonly slots: LimitFunction;
+  private readonly sandbox: SandboxHealth;
+  private readonly work = new Set<Promise<void>>();
+  private redis?: RedisConnection;
+  private inbox?: Inbox;
+  private session?: Session;
+  private dropped: readonly string[] = [];
+  private draining = false;
+  private said = '';
+
+  constructor(
+    private readonly options: WorkerOptions,
+    private readonly executor: Executor,
+  ) {
+    this.slots = pLimit(options.capacity);
+    this.sandbox = new SandboxHealth(executor, () => this.update());
+  }
+
+  get connected(): boolean {
+    return this.session !== undefined;
+  }
+
+  /** Resolves once it has drained. It outlasts the API and Redis being away, and rejects only if the API refuses it. */
+  async run(): Promise<void> {
+    const { redisUrl, token, capacity } = this.options;
+    this.redis = await connectRedis(redisUrl, () => this.update());
+    this.inbox = new Inbox(queueName(token), this.redis, capacity, (id) => this.take(id));
+    this.sandbox.check();
+    try {
+      while (!this.draining) {
+        await this.attend().catch(async (error: unknown) => {
+          if (isRefusal(error) && error.code !== 'unavailable') throw error;
+          this.say(messageOf(error));
+          await sleep(REDIAL_MS);
+        });
+      }
+    } finally {
+      await Promise.all(this.work);
+      this.redis.client.disconnect();
+    }
+  }
+
+  /** Takes no more jobs, and lets the running ones finish. A second call stops those, with their work saved. */
+  drain(): void {
+    if (this.draining) this.session?.handBack();
+    this.draining = true;
+    this.update();
+  }
+
+  private async attend(): Promise<void> {
+    const { apiUrl, token, name, capacity, sandbox } = this.options;
+    const session = new Session(await dial(apiUrl, token), this.executor, {
+      offer: (id) => void this.take(id),
+      recheck: () => this.sandbox.check(),
+    });
+    try {
+      // A checkout is free to go on in only once the job that was dropped in it has stopped.
+      await Promise.all(this.work);
+      this.session = session;
+      await session.api.hello({
+        protocol: PROTOCOL,
+        name,
+        capacity,
+        sandbox,
+        health: this.health(),
+        dropped: this.dropped,
+      });
+      this.update();
+      await session.closed;
+      this.dropped = session.dropped;
+    } finally {
+      session.close();
+      this.session = undefined;
+      this.update();
+    }
+  }
+
+  private health(): Health {
+    if (this.draining) return { state: 'draining' };
+    const detail = this.redis?.problem();
+
+    return detail && this.sandbox.current.state === 'ready'
+      ? { state: 'offline', detail }
+      : this.sandbox.current;
+  }
+
+  private update(): void {
+    const { session } = this;
+    const health = this.health();
+    this.inbox?.setOpen(session !== undefined && health.state === 'ready');
+    if (!session) return;
+    tell(session.api.health(health));
+    this.say('detail' in health ? health.detail : `The worker is ${health.state}.`);
+    if (this.draining && this.work.size === 0) session.close();
+  }
+
+  private take(id: string): Promise<void> {
+    const work = this.slots(async () => {
+      const result = this.draining ? undefined : await this.session?.run(id);
+      if (result) this.options.log(`Job ${id} ended: ${result.kind}.`);
+      if (result?.kind === 'cannot-start' || result?.kind === 'lost') this.sandbox.check();
+    }).finally(() => {
+      this.work.delete(work);
+      if (this.draining) this.update();
+    });
+    this.work.add(work);
+    return work;
+  }
+
+  private say(text: string): void {
+    if (text !== this.said) this.options.log((this.said = text));
+  }
+}
