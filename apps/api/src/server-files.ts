@@ -1,0 +1,15 @@
+import { join } from 'node:path';
+
+/** What a server keeps in LEMMING_HOME. */
+export function serverFiles(home: string) {
+  const folder = join(home, 'server');
+  return {
+    ownerToken: join(folder, 'token'),
+    credentials: join(folder, 'credentials.json'),
+    credentialsLock: join(folder, 'credentials.lock'),
+    repeats: join(folder, 'repeats'),
+    /** Where new projects go when one folder is served, not a folder of projects. */
+    projects: join(folder, 'projects'),
+    programs: join(folder, 'bin'),
+  };
+}

@@ -1,0 +1,26 @@
+import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
+
+export const LOG = Symbol('log');
+export type Log = Logger;
+
+/** One JSON object a line, on stderr. */
+export function createLog(level: string): Log {
+  return pino(
+    {
+      level,
+      base: undefined,
+      timestamp: stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }) },
+    },
+    destination({ dest: 2, sync: true }),
+  );
+}
+
+/** Has the shape of Nest's LoggerService. */
+export function nestLogger(log: Log) {
+  return {
+    log: (message: unknown) => log.debug(message),
+    warn: (message: unknown) => log.warn(message),
+    error: (message: unknown) => log.error(message),
+  };
+}
