@@ -23,7 +23,7 @@ export class Fleet {
 
   constructor(private readonly sandbox: Settings['sandbox']) {}
 
-  admit(seat: Seat, { protocol, sandbox, name, dropped }: Hello): void {
+  admit(seat: Seat, { protocol, sandbox, home, dropped }: Hello): void {
     if (protocol !== PROTOCOL) {
       throw new Refusal(
         'conflict',
@@ -38,15 +38,15 @@ export class Fleet {
       );
     }
     this.seats.add(seat);
-    this.remember(name, dropped);
+    this.remember(home, dropped);
   }
 
-  remember(worker: string, lost: readonly string[]): void {
-    for (const job of lost) this.holders.set(job, worker);
+  remember(home: string, lost: readonly string[]): void {
+    for (const job of lost) this.holders.set(job, home);
     for (const job of [...this.holders.keys()].slice(0, -REMEMBERED_JOBS)) this.holders.delete(job);
   }
 
-  /** The name of the worker whose checkout this job would best go on in. */
+  /** The home whose checkout this job would best go on in. */
   holderOf({ source }: Job): string | undefined {
     const lost = source.kind === 'checkout' ? (source.resumes ?? []) : [];
     return lost.map((job) => this.holders.get(job)).findLast(Boolean);

@@ -44,7 +44,7 @@ export class QueueExecutor implements Executor {
       changed: () => this.changes.emit('change'),
       left: (seat, lost) => {
         this.fleet.seats.delete(seat);
-        this.fleet.remember(seat.name, lost);
+        this.fleet.remember(seat.home, lost);
         this.changes.emit('change');
       },
     });

@@ -25,6 +25,7 @@ interface Running {
 /** The API's end of one worker's socket. */
 export class Seat {
   name = '';
+  home = '';
   capacity = 0;
   health: Health = { state: 'preparing', detail: 'It is connecting.' };
   seenAt = now();
@@ -62,7 +63,7 @@ export class Seat {
     return {
       hello: (hello) => {
         this.owner.admit(this, hello);
-        ({ name: this.name, capacity: this.capacity, health: this.health } = hello);
+        ({ name: this.name, home: this.home, capacity: this.capacity, health: this.health } = hello);
         this.owner.changed();
       },
       health: (health) => {

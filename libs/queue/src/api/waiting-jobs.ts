@@ -69,7 +69,7 @@ export class WaitingJobs {
     const { job } = waiting.ticket;
     const holder = this.fleet.holderOf(job);
     if (holder && performance.now() - waiting.since < RESERVED_MS) {
-      const seat = waiting.offered ? undefined : this.fleet.withRoom().find(({ name }) => name === holder);
+      const seat = waiting.offered ? undefined : this.fleet.withRoom().find(({ home }) => home === holder);
       if (seat) tell(seat.worker.offer(job.id));
       waiting.offered ||= seat !== undefined;
     } else if (!waiting.sending) {

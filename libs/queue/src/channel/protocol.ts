@@ -25,8 +25,9 @@ export type Health =
 
 export interface Hello {
   readonly protocol: number;
-  /** The same after a restart, as its checkouts are. */
   readonly name: string;
+  /** Names its state folder, and so its checkouts. It outlasts a restart, and workers may share one. */
+  readonly home: string;
   readonly capacity: number;
   readonly sandbox: Settings['sandbox'];
   readonly health: Health;

@@ -3,7 +3,7 @@ import type { Settings } from '@lemming/base/operator.js';
 import { isRefusal, messageOf } from '@lemming/base/refusal.js';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { tell } from '../channel/channel.js';
-import { type Health, PROTOCOL, queueName } from '../channel/protocol.js';
+import { type Health, type Hello, PROTOCOL, queueName } from '../channel/protocol.js';
 import { connectRedis, type RedisConnection } from '../channel/redis.js';
 import type { Executor } from '../job.js';
 import { dial } from './dial.js';
@@ -15,6 +15,7 @@ const REDIAL_MS = 500;
 
 export interface WorkerOptions extends Pick<Settings, 'capacity' | 'sandbox'> {
   readonly name: string;
+  readonly home: Hello['home'];
   readonly apiUrl: string;
   readonly redisUrl: string;
   readonly token: string;
@@ -73,7 +74,7 @@ export class QueueWorker {
   }
 
   private async attend(): Promise<void> {
-    const { apiUrl, token, name, capacity, sandbox } = this.options;
+    const { apiUrl, token, name, home, capacity, sandbox } = this.options;
     const session = new Session(await dial(apiUrl, token), this.executor, {
       offer: (id) => void this.take(id),
       recheck: () => this.sandbox.check(),
@@ -85,6 +86,7 @@ export class QueueWorker {
       await session.api.hello({
         protocol: PROTOCOL,
         name,
+        home,
         capacity,
         sandbox,
         health: this.health(),

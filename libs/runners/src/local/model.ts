@@ -23,7 +23,8 @@ export function chooseModel(server: Server, wanted?: string): ListedModel {
   const named = server.models.find(({ id }) => names.includes(id.toLowerCase()));
   // llama.cpp serves its one model under any name.
   const anyWillDo = wanted === undefined || (server.kind === 'llama.cpp' && server.models.length === 1);
-  const model = wanted !== undefined && named ? named : anyWillDo && (chat.find((each) => each.loaded) ?? chat[0]);
+  const model =
+    wanted !== undefined && named ? named : anyWillDo && (chat.find((each) => each.loaded) ?? chat[0]);
   if (model) return model;
   // Proxies serve models that they do not list.
   if (wanted !== undefined && server.kind === 'OpenAI-compatible') return { id: wanted, embedding: false };
@@ -32,7 +33,10 @@ export function chooseModel(server: Server, wanted?: string): ListedModel {
     'unavailable',
     chat.length === 0
       ? `${where} has no chat model. Download or load one there.`
-      : `${where} has no model "${wanted}". It has ${chat.slice(0, 8).map(({ id }) => id).join(', ')}.`,
+      : `${where} has no model "${wanted}". It has ${chat
+          .slice(0, 8)
+          .map(({ id }) => id)
+          .join(', ')}.`,
   );
 }
 

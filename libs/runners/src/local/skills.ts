@@ -32,7 +32,10 @@ export function readSkills(folder: string, operator: Operator): Skill[] {
   const { HOME } = operator.env;
   const places = {
     global: [...(HOME ? [join(HOME, '.lema', 'skills')] : []), skillFolder('global', folder, operator)],
-    project: [resolve(folder, readLemaConfig(folder).stateDir, 'skills'), skillFolder('project', folder, operator)],
+    project: [
+      resolve(folder, readLemaConfig(folder).stateDir, 'skills'),
+      skillFolder('project', folder, operator),
+    ],
   };
   const skills = new Map<string, Skill>();
   for (const scope of ['global', 'project'] as const) {
@@ -56,7 +59,10 @@ function parseSkill(text: string, folderName: string): Pick<Skill, 'name' | 'des
   const fields = readHeader(header);
   return {
     name: skillName(fields.get('name') || folderName),
-    description: (fields.get('description') || body.trim().replace(/^#+ |\n.*/gs, '')).replaceAll(/\s+/g, ' '),
+    description: (fields.get('description') || body.trim().replace(/^#+ |\n.*/gs, '')).replaceAll(
+      /\s+/g,
+      ' ',
+    ),
     body: body.trim(),
   };
 }
@@ -65,9 +71,13 @@ function parseSkill(text: string, folderName: string): Pick<Skill, 'name' | 'des
 function readHeader(header: string): Map<string, string> {
   let pairs: [string, unknown][];
   try {
-    pairs = Object.entries(z.record(z.string(), z.unknown()).parse(parseYaml(header, { schema: 'failsafe' })));
+    pairs = Object.entries(
+      z.record(z.string(), z.unknown()).parse(parseYaml(header, { schema: 'failsafe' })),
+    );
   } catch {
     pairs = [...header.matchAll(/^(\w+):(.*)$/gm)].map(([, key = '', value]) => [key, value]);
   }
-  return new Map(pairs.map(([key, value]) => [key.toLowerCase(), typeof value === 'string' ? value.trim() : '']));
+  return new Map(
+    pairs.map(([key, value]) => [key.toLowerCase(), typeof value === 'string' ? value.trim() : '']),
+  );
 }

@@ -4,15 +4,17 @@ import { oneLine } from './failure.js';
 import { looksLikeObject, parseJson } from './json.js';
 import type { Parser, Reading } from './reader.js';
 
+const KEPT_COMPLAINTS = 20;
 const SIGN_IN =
   /not logged in|please (log|sign) ?in|(visit|open|navigate to) .{0,60}to (log ?in|sign in|authori[sz]e|authenticate)|opening authentication page|set an auth method|https:\/\/\S{0,200}\/(oauth2?|device)\b/i;
 
 /**
- * A parser for a CLI that prints one JSON event a line. Its other lines are passed on as text. Where the flags are
- * ours, those are the CLI's own words, since the model's are inside events, and so they can show a sign-in prompt.
+ * A parser for a CLI that prints one JSON event a line. Where the flags are ours, its other lines
+ * are the CLI's own words, since the model's are inside events, and so they can show a sign-in prompt.
  */
 export function jsonLines<T>(schema: z.ZodType<T>, read: (event: T) => Reading[], ourFlags: boolean): Parser {
   let working = false;
+  const complaints: string[] = [];
   return {
     line(stream, line) {
       if (stream === 'stdout' && looksLikeObject(line)) {
@@ -25,8 +27,13 @@ export function jsonLines<T>(schema: z.ZodType<T>, read: (event: T) => Reading[]
       if (ourFlags && !working && SIGN_IN.test(text.slice(0, 1000))) {
         return [{ type: 'trouble', kind: 'auth', message: `It asks to sign in: ${oneLine(text)}` }];
       }
-      return text.trim() ? [{ type: 'text', text }] : [];
+      if (!text.trim()) return [];
+      if (stream === 'stdout' || !ourFlags) return [{ type: 'text', text }];
+      if (complaints.push(oneLine(text)) > KEPT_COMPLAINTS) complaints.shift();
+      return [];
     },
+    // These CLIs warn of much on stderr. It matters only if one fails before its first event, as on a bad flag.
+    exit: (code) => (code === 0 || working ? [] : complaints.map((text) => ({ type: 'text', text }))),
   };
 }
 

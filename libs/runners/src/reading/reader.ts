@@ -25,6 +25,7 @@ export function createReader(parser: Parser, remedy = ''): EventReader {
   let stated = NO_USAGE;
   let failing: { readonly since: number; readonly trouble: Trouble; readonly exact: boolean } | undefined;
   let reported = false;
+  let finished = false;
 
   /** Each side can miss requests, and neither invents any, so the higher count is the truer one. */
   const usage = (): Usage => ({
@@ -70,6 +71,7 @@ export function createReader(parser: Parser, remedy = ''): EventReader {
       case 'final':
       case 'declared':
         failing = undefined;
+        finished = reading.type !== 'tool-call';
         return [reading];
       default:
         return [reading];
@@ -79,7 +81,10 @@ export function createReader(parser: Parser, remedy = ''): EventReader {
   return {
     line: (stream, text) => parser.line(stream, text).flatMap(take),
     modelResponse(notice) {
-      if (notice.status === 0 || notice.status >= 400) return failed(troubleOfResponse(notice), true);
+      if (notice.status === 0 || notice.status >= 400) {
+        // A 403 may be about one model or one path that the CLI can do without, so the CLI decides.
+        return finished || notice.status === 403 ? [] : failed(troubleOfResponse(notice), true);
+      }
       failing = undefined;
       if (!notice.tokens) return [];
       counted = addUsage(counted, notice.tokens);
