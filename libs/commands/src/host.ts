@@ -17,6 +17,8 @@ export interface Place {
   /** The project's own roadmap. Refuses an unknown name. `OWN_PROJECT` is the only project, if there is one. */
   project(name: string): Project;
   readonly host?: Host;
+  /** Without a host: the tokens of the server that shares this home. */
+  tokens?(): Promise<Tokens>;
 }
 
 /** For one run, in place of the server's own. */

@@ -5,6 +5,7 @@ import { listOf, nothing, pageOf, paging, someText } from './fields.js';
 const entry = () =>
   z.object({
     id: z.string(),
+    kind: z.string().describe('A `solution` of a verified task, or a `note`.'),
     title: z.string(),
     text: z.string().describe('Markdown.'),
     helped: z.int().describe('Verified tasks that were given it.'),

@@ -28,6 +28,11 @@ export const roadmap = {
           .enum(['all', 'open', 'none'])
           .default('all')
           .describe('`open` leaves out completed, cancelled and superseded tasks.'),
+        finished: z
+          .int()
+          .nonnegative()
+          .default(0)
+          .describe('With `open`, also this many that finished last.'),
         limit: z.int().positive().optional().describe('At most this many tasks, from the top.'),
       }),
     output: () =>

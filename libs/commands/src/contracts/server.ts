@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { refusedHostSchema } from '@lemming/engine/state/refused-hosts.js';
 import type { Contracts } from '../contract.js';
 import { listOf, nothing } from './fields.js';
 
@@ -24,7 +25,15 @@ export const server = {
   runDoctor: {
     summary: 'Check git, engine, image, runner and credentials in a real sandbox. It may build the image',
     access: 'full',
-    input: () => z.strictObject({ project: z.string().optional(), runner: z.string().optional() }),
+    input: () =>
+      z.strictObject({
+        project: z.string().optional(),
+        runner: z.string().optional(),
+        offline: z
+          .boolean()
+          .optional()
+          .describe('Leave out the one short model call that proves the credential.'),
+      }),
     output: () =>
       z.object({
         ok: z.boolean(),
@@ -70,9 +79,6 @@ export const server = {
     summary: 'Hosts that the gateway refused. The operator allows one with `lemming allow HOST`',
     access: 'read',
     input: nothing,
-    output: () =>
-      listOf(
-        z.object({ host: z.string(), port: z.int(), reason: z.string(), count: z.int(), at: z.number() }),
-      ),
+    output: () => listOf(refusedHostSchema),
   },
 } as const satisfies Contracts<'server'>;
