@@ -8,4 +8,6 @@ export interface Hook {
   /** The prompt's template, or the script. */
   readonly text: string;
   readonly enabled: boolean;
+  /** Why its file cannot be used, with the remedy. Such a hook is never enabled. */
+  readonly problem?: string;
 }

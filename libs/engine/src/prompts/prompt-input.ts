@@ -13,6 +13,8 @@ export interface TaskPromptInput extends PromptInput {
   readonly check?: string;
   /** Further Markdown sections for this attempt, such as a conflict to resolve or what solved a like task. */
   readonly sections: readonly string[];
+  /** For the built-in agent, whose window is small and whose system message has the rules and the check. */
+  readonly lean?: boolean;
 }
 
 export interface HookPromptInput extends PromptInput {

@@ -1,0 +1,44 @@
+import type { Config } from '@lemming/roadmap/schema.js';
+import type { Hook } from './hook.js';
+import { hookFiles, type HookFolders, hookName, isMask, TASK_TEMPLATE } from './hook-files.js';
+
+const USUAL_NUMBER = 50;
+const FIRST_ROADMAP_NUMBER = 90;
+/** The places of built-in hooks, which a file without a number inherits. */
+const NUMBERS = new Map([
+  ['testing', 60],
+  ['roadmap', FIRST_ROADMAP_NUMBER],
+]);
+
+/**
+ * All hooks in the order that they run, read anew at each call. `enabled` is the `hooks` setting: without it, all
+ * that no empty file masks are on; with it, those that it names, in its order.
+ */
+export function discoverHooks({ enabled, ...folders }: HookFolders & { enabled: Config['hooks'] }): Hook[] {
+  const chosen = enabled?.map(hookName);
+  const found = [...hookFiles(folders)].flatMap(([name, files]) => {
+    const file = files.find((each) => !isMask(each));
+    if (name === TASK_TEMPLATE || !file) return [];
+    const { number = NUMBERS.get(name) ?? USUAL_NUMBER, ...fields } = file;
+    const hook: Hook = {
+      ...fields,
+      stage: name === 'roadmap' || number >= FIRST_ROADMAP_NUMBER ? 'roadmap' : 'review',
+      enabled: !file.problem && (chosen ? chosen.includes(name) : file === files[0]),
+    };
+    const place = chosen?.includes(name) ? chosen.indexOf(name) : (chosen?.length ?? 0);
+    return { hook, number, place };
+  });
+  const late = ({ hook }: { hook: Hook }): number => Number(hook.stage === 'roadmap');
+  return found
+    .sort(
+      (a, b) =>
+        late(a) - late(b) || a.place - b.place || a.number - b.number || (a.hook.name < b.hook.name ? -1 : 1),
+    )
+    .map(({ hook }) => hook);
+}
+
+/** The user's own template for the task's prompt. */
+export function taskTemplate(folders: HookFolders): string | undefined {
+  const file = hookFiles(folders).get(TASK_TEMPLATE)?.[0];
+  return file?.kind === 'prompt' && file.text.trim() ? file.text : undefined;
+}
