@@ -104,7 +104,7 @@ export class Attempt implements Stage {
       this.takenAway = true;
       this.halter.abort(new Halt('cancelled', 'The task was cancelled, reset or removed while it ran.'));
     } else if (task.requested_status === 'failed') {
-      this.halter.abort(new Halt('gave-up', 'Marked as failed by a person.'));
+      this.halter.abort(new Halt('gave-up', task.reason ?? 'Marked as failed by a person.'));
     } else if (task.requested_status === 'completed') {
       this.personsWord.abort();
     }

@@ -30,6 +30,7 @@ export async function beginAttempt(
     // Records are ordered by this, so it must not follow a clock that was set back.
     started_at: Math.max(now(), (history.at(-1)?.started_at ?? 0) + 0.001),
     step: 'agent',
+    target: run.record.target,
     ...inheritance(history.at(-1)),
   });
 
@@ -47,6 +48,9 @@ export async function beginAttempt(
         requested_status: undefined,
         reason: undefined,
         question: undefined,
+        verdict: undefined,
+        waiver: undefined,
+        completed_at: undefined,
       });
     })
     .then(
@@ -65,7 +69,7 @@ export async function beginAttempt(
 }
 
 /** What an attempt takes over from the one before: its work always, and its place too if it was only cut short. */
-function inheritance(last: AttemptRecord | undefined): Partial<AttemptRecord> {
+export function inheritance(last: AttemptRecord | undefined): Partial<AttemptRecord> {
   if (!last || last.outcome === 'landed') return {};
   const { base, work, open_jobs, conflicts, outcome } = last;
   const saved = { base, work, open_jobs, conflicts };

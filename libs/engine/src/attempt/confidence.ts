@@ -9,7 +9,7 @@ import type { Attempt } from './attempt.js';
 
 const BAR = 9;
 
-export function confidenceForm({ task }: Attempt): ResultForm<Confidence> {
+export function confidenceForm(task: Task): ResultForm<Confidence> {
   const needed = Object.keys(evidenceFor(task.category));
   return new ResultForm(
     confidenceSchema.superRefine((result, context) => {

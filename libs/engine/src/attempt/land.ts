@@ -1,10 +1,7 @@
-import type { Task } from '@lemming/roadmap/schema.js';
 import type { Ending } from '../jobs/halt.js';
-import type { AttemptRecord } from '../state/attempt-record.js';
 import type { Attempt } from './attempt.js';
 import { catchUp } from './check.js';
-
-const SUBJECT_LENGTH = 72;
+import { commitMessage } from './commit-message.js';
 
 /**
  * The landing's step. The run's attempts take turns, and a change whose target has moved is checked again as
@@ -35,19 +32,4 @@ export function land(attempt: Attempt): Promise<Ending> {
       if (ending) return ending;
     }
   });
-}
-
-export function subjectOf(text: string): string {
-  const line = text.trim().split('\n', 1).join('').replace(/^#+ /, '').trim();
-  if (line.length <= SUBJECT_LENGTH) return line || 'Untitled task';
-  return `${line.slice(0, SUBJECT_LENGTH - 1).replace(/\s+\S*$|[\ud800-\udbff]$/, '')}…`;
-}
-
-function commitMessage({ id, description }: Task, { verdict, request }: AttemptRecord): string {
-  const subject = subjectOf(description);
-  const whole = description.trim();
-  const body = (whole.startsWith(subject) ? whole.slice(subject.length).trim() : whole).slice(0, 4000);
-  const waiver = verdict === 'waived' && request?.kind === 'complete' ? `Waived: ${request.waiver}` : '';
-  const trailers = `Lemming-Task: ${id}\nLemming-Verdict: ${verdict}`;
-  return [subject, body, waiver, trailers].filter(Boolean).join('\n\n').replaceAll('\0', '');
 }

@@ -1,7 +1,7 @@
 import { now } from '@lemming/base/time.js';
 import type { Ending } from '../jobs/halt.js';
 import type { Attempt } from './attempt.js';
-import { subjectOf } from './land.js';
+import { subjectOf } from './commit-message.js';
 import { applyOutcome, isFailure, statusAfter } from './outcome.js';
 
 const RETRY_DELAY = 10;

@@ -1,16 +1,14 @@
-import { recallSection } from '@lemming/agent/memory/solutions.js';
 import type { AgentEvent } from '@lemming/runners/events.js';
-import { detectCommands } from '../checks/detect.js';
 import type { Ending } from '../jobs/halt.js';
 import { clip } from '../jobs/journal.js';
 import { runAgent } from '../jobs/run-agent.js';
 import { newJobIds } from '../jobs/run-job.js';
 import type { Choice } from '../loop/runner-pool.js';
-import { taskPrompt } from '../prompts/task-prompt.js';
 import type { Attempt } from './attempt.js';
-import { confidenceForm, confidenceSection, passGate } from './confidence.js';
+import { briefAgent } from './briefing.js';
+import { confidenceForm, passGate } from './confidence.js';
 import { seal } from './seal.js';
-import { situationSections, startPoint } from './start-point.js';
+import { startPoint } from './start-point.js';
 
 const KEPT_COMMANDS = 20;
 
@@ -20,28 +18,19 @@ export async function work(attempt: Attempt, choice: Choice): Promise<Ending | u
   const { project, workspace, profile, services } = run;
   attempt.signal.throwIfAborted();
   const commit = await startPoint(attempt);
-  const [commands, recalled] = await Promise.all([
-    detectCommands(workspace && commit ? { workspace, commit } : project, attempt.config),
-    recallSection({ project, operator: services.operator, query: task.description }),
-  ]);
-  if (commands.check && workspace) services.executor.warm(project.key, 'check');
-  attempt.recalled = recalled.ids;
-  const form = profile.confidence && !record.confidence ? confidenceForm(attempt) : undefined;
-  const sections = [
-    profile.section,
-    recalled.section,
-    ...situationSections(attempt),
-    form && confidenceSection(task),
-    form?.instructions,
-  ];
-  const prompt = taskPrompt({
-    home: services.operator.home,
+  const form = profile.confidence && !record.confidence ? confidenceForm(task) : undefined;
+  const { prompt, commands, recalled } = await briefAgent({
     project,
+    operator: services.operator,
     roadmap: run.roadmap.last,
     task,
-    check: commands.check,
-    sections: sections.filter((section) => section !== undefined),
+    source: workspace && commit ? { workspace, commit } : project,
+    saved: record,
+    lean: choice.runner.builtIn,
+    profile: { ...profile, confidence: form !== undefined },
   });
+  if (commands.check && workspace) services.executor.warm(project.key, 'check');
+  attempt.recalled = recalled;
   attempt.journal.prompt(prompt);
 
   const ids = newJobIds();
@@ -51,6 +40,7 @@ export async function work(attempt: Attempt, choice: Choice): Promise<Ending | u
   const end = await runAgent(attempt, {
     role: 'task',
     title: `Attempt ${record.number}`,
+    task: task.description,
     choice,
     prompt,
     commit,
@@ -72,7 +62,10 @@ export async function work(attempt: Attempt, choice: Choice): Promise<Ending | u
   });
 
   const request =
-    end.request ?? (attempt.completedByPerson.aborted ? ({ kind: 'complete' } as const) : undefined);
+    end.request ??
+    (attempt.completedByPerson.aborted
+      ? ({ kind: 'complete', waiver: attempt.current.waiver } as const)
+      : undefined);
   Object.assign(record, { request, message: end.message });
   if (end.unsaved || !request) {
     const said = end.message ? ` Its last words: ${clip(end.message, 500)}` : '';

@@ -9,7 +9,7 @@ const LONGEST_LINE = 2 * 2 ** 20;
 /** Turns a job's raw output and notices into its runner's events. */
 export function agentFeed(reader: EventReader, onEvent: (event: AgentEvent) => void) {
   const lines = (stream: 'stdout' | 'stderr') =>
-    split((line: string) => reader.line(stream, line).forEach((event) => onEvent(event)), {
+    split(/\r?\n/, (line: string) => reader.line(stream, line).forEach((event) => onEvent(event)), {
       maxLength: LONGEST_LINE,
       skipOverflow: true,
     });

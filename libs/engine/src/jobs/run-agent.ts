@@ -21,6 +21,8 @@ export interface AgentCall extends Pick<JobPlan, 'commit' | 'resumes' | 'onSave'
   readonly prompt: string;
   readonly env?: Readonly<Record<string, string>>;
   readonly setup?: Setup;
+  /** The task's own words, for its own agent only. */
+  readonly task?: string;
   readonly check?: string;
   readonly conversationFile?: string;
   readonly form?: Pick<ResultForm<unknown>, 'jsonSchema' | 'submit' | 'close'>;
@@ -60,9 +62,10 @@ export async function runAgent(stage: Stage, call: AgentCall): Promise<AgentEnd>
       defaults: run.options.defaults ?? true,
       token: ids.token,
       timeLimitSeconds: config.time_limit * 60,
-      costLimit: stage.costLeft(),
+      maxCost: stage.costLeft(),
       resultSchema: call.form?.jsonSchema,
-      check: call.check,
+      task: call.task,
+      check: config.checks === 'gate' ? call.check : undefined,
       conversationFile: call.conversationFile,
       project: run.project,
       operator: run.services.operator,
@@ -77,6 +80,7 @@ export async function runAgent(stage: Stage, call: AgentCall): Promise<AgentEnd>
   let request: AttemptRequest | undefined;
   let message: string | undefined;
   let trouble: Trouble | undefined;
+  let unfinished: Ending | undefined;
   const reported = (): void => watchdog.reported(elapsed());
   const ask = (wanted: AttemptRequest): void => {
     request = wanted;
@@ -95,7 +99,7 @@ export async function runAgent(stage: Stage, call: AgentCall): Promise<AgentEnd>
       call.form?.close(event);
     } else if (event.type === 'declared' && !request) {
       if (event.done) ask({ kind: 'complete' });
-      else lastWords.push(Buffer.from(`\n${event.reason ?? ''}`));
+      else unfinished = { outcome: 'no-result', reason: event.reason ?? 'The agent did not finish.' };
     } else if (event.type === 'trouble') {
       trouble ??= event;
       stopper.abort();
@@ -155,7 +159,8 @@ export async function runAgent(stage: Stage, call: AgentCall): Promise<AgentEnd>
     if (!(request && result.kind === 'exited')) throwIfHalted(stage, result);
     const halt = trouble && (await run.runners.takeTrouble(call.choice, trouble));
     if (halt && !request) throw halt;
-    const failure = failureOf(result, overdue, trouble, lastWords.bytes().toString().trim());
+    const fault = failureOf(result, overdue, trouble, lastWords.bytes().toString().trim());
+    const failure = trouble || result.kind !== 'exited' ? (fault ?? unfinished) : (unfinished ?? fault);
     if (!request && stage.costLeft() === 0) throw new Halt('over-budget', 'Reached the cost cap.');
     return { request, message, failure, unsaved: result.kind === 'unsaved' };
   } finally {

@@ -39,14 +39,9 @@ export async function withRun(request: RunRequest, work: (run: Run) => Promise<R
   });
   try {
     rmSync(files.stop, { force: true });
+    const last = readRun(project);
     const roadmap = new LiveRoadmap(project.store, await project.store.read());
-    const run = new Run(
-      project,
-      services,
-      nextRecord(request, readRun(project)),
-      roadmap,
-      request.profile ?? {},
-    );
+    const run = new Run(project, services, nextRecord(request, last), roadmap, request.profile ?? {});
     run.save();
     const interrupt = (): void =>
       run.stop('stopped', undefined, new Halt('interrupted', 'The run was stopped.'));
@@ -71,8 +66,16 @@ export async function withRun(request: RunRequest, work: (run: Run) => Promise<R
       clearInterval(ticker);
       signal.removeEventListener('abort', interrupt);
       await run.workspace?.close();
-      const leftOpen = signal.reason === 'shutdown' && result.end === 'stopped' && !readStop(project);
-      Object.assign(run.record, { paused: undefined }, !leftOpen && { ...result, ended_at: now() });
+      // A server that resumes a run may be up before its workers are, and will try again.
+      const notYet =
+        request.options.resume && last && !last.end && result.end === 'setup-problem' && !run.prepared;
+      const leftOpen =
+        notYet || (signal.reason === 'shutdown' && result.end === 'stopped' && !readStop(project));
+      Object.assign(
+        run.record,
+        { paused: notYet ? result.reason : undefined },
+        !leftOpen && { ...result, ended_at: now() },
+      );
       run.save();
       if (!leftOpen)
         run.report('finished', [`The run ended: ${result.end}.`, result.reason].join(' ').trim());

@@ -19,7 +19,8 @@ export async function prepare(run: Run, tasks: readonly Pick<Task, 'runner' | 'm
   // A resume after a crash must find its target.
   run.save();
   services.observe?.({ type: 'run-started', run: record });
-  run.notice(describeTarget(record.target));
+  run.notice([run.workspace?.notice, describeTarget(record.target)].filter(Boolean).join(' '));
+  run.prepared = true;
 }
 
 async function refusalOfAll(

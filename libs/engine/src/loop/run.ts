@@ -46,6 +46,7 @@ export class Run {
   readonly secrets = new Set<string>();
   /** Absent for `--in-place`, and until there is work to do. */
   workspace: Workspace | undefined;
+  prepared = false;
   landings = 0;
   /** The tasks that it has worked on. */
   readonly touched = new Set<string>();

@@ -107,8 +107,8 @@ export class RunnerPool {
       return new Halt('limited', message);
     }
     if (kind !== 'auth' && kind !== 'credit') return undefined;
-    const remedy = kind === 'auth' ? 'Mend its credentials (`lemming doctor` helps)' : 'Add credit';
-    const reason = `${name} is paused: ${message.replace(/\s+/g, ' ').replace(/\.? ?$/, '.')} ${remedy}, then run again.`;
+    const remedy = kind === 'credit' ? ' Add credit, then run again.' : '';
+    const reason = `${name} is paused: ${message.replace(/\s+/g, ' ').trim()}${remedy}`;
     this.pause(choice, reason);
     return new Halt('setup-problem', reason);
   }
@@ -121,7 +121,10 @@ export class RunnerPool {
     const { config } = this.run.roadmap.last;
     const usual = options.runner ?? config.runner;
     const command =
-      fallback ?? task.runner ?? usual ?? (await (this.fallbackDefault ??= defaultRunner(services.operator)));
+      fallback ??
+      task.runner ??
+      usual ??
+      (await (this.fallbackDefault ??= defaultRunner(services.operator, project)));
     // The run's model and arguments were meant for the run's runner.
     const isUsual =
       fallback === undefined && (task.runner === undefined || task.runner === usual || usual === undefined);

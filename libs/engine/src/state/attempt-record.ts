@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { statusSchema, verdictSchema } from '@lemming/roadmap/schema.js';
 import { agentEventSchema } from '@lemming/runners/events.js';
 import { accountSchema } from './account.js';
+import { targetSchema } from './run-record.js';
 
 export const requestSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('complete'), waiver: z.string().optional() }),
@@ -107,6 +108,8 @@ export const attemptRecordSchema = z.object({
   moved: z.boolean().optional(),
   /** Notes that wait for the roadmap file to be mended. */
   held_notes: z.array(z.string()).default([]),
+  /** Where it lands. Absent for `--in-place`. */
+  target: targetSchema.optional(),
   /** The commit on the user's branch. */
   landed_as: z.string().optional(),
   /** Paths that the attempt was handed with conflict markers, or that clashed when it tried to land. */

@@ -102,6 +102,8 @@ export const sideRunSchema = z.object({
   /** The branch and commit that an `auto` run started from. */
   origin: z.object({ branch: z.string(), commit: z.string() }).optional(),
   reviews: z.int().default(0),
+  /** The project's check fails on the result. */
+  red: z.boolean().optional(),
   result: z.enum(['merged', 'branch', 'pull-request', 'no-change']).optional(),
   pull_request: z.string().optional(),
   warnings: z.array(z.string()).default([]),
