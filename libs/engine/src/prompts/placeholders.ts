@@ -1,4 +1,4 @@
-import { basename, dirname } from 'node:path';
+import { basename } from 'node:path';
 import { quote } from 'shlex';
 import type { Project } from '@lemming/roadmap/project.js';
 
@@ -9,7 +9,10 @@ export function fill(template: string, project: Project, own: Placeholders): str
   const values: Placeholders = {
     tasks_file_name: () => basename(project.tasksFile),
     tasks_file_path: () => quote(project.tasksFile),
-    tasks_dir: () => quote(dirname(project.tasksFile)),
+    tasks_dir: () => project.stateDir,
+    // Lemming keeps no artifacts, so a prompt that asks for them gets a folder that never lands.
+    artifacts_dir: () => '/tmp',
+    artifacts_section: () => '',
     // Limits of lemming-cli. Here they are only advice.
     max_task_description_chars: () => '2000',
     max_progress_entry_chars: () => '280',
