@@ -73,12 +73,7 @@ export class Attempt implements Stage {
   }
 
   hooks(stage: Hook['stage']): Hook[] {
-    const { project, services } = this.run;
-    const enabled = this.config.hooks;
-    this.foundHooks ??=
-      enabled?.length === 0
-        ? []
-        : discoverHooks({ home: services.operator.home, folder: project.folder, enabled });
+    this.foundHooks ??= this.findHooks();
     return this.foundHooks.filter(
       (hook) => hook.enabled && hook.stage === stage && !this.record.hooks_done.includes(hook.name),
     );
@@ -169,6 +164,16 @@ export class Attempt implements Stage {
   close(): void {
     this.run.signal.removeEventListener('abort', this.followRun);
     this.journal.close();
+  }
+
+  private findHooks(): Hook[] {
+    const { project, services } = this.run;
+    const enabled = this.config.hooks;
+    if (enabled?.length === 0) return [];
+    const hooks = discoverHooks({ home: services.operator.home, folder: project.folder, enabled });
+    for (const { name, problem } of hooks)
+      if (problem) this.warn(`The hook ${name} was left out: ${problem}`);
+    return hooks;
   }
 
   private spent() {

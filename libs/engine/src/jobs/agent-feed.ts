@@ -4,15 +4,16 @@ import type { AgentEvent } from '@lemming/runners/events.js';
 import type { EventReader } from '@lemming/runners/runner.js';
 
 /** A longer line is left to the raw log. */
-const LONGEST_LINE = 2 * 2 ** 20;
+const LINE_LIMIT = { maxLength: 2 * 2 ** 20, skipOverflow: true };
 
 /** Turns a job's raw output and notices into its runner's events. */
 export function agentFeed(reader: EventReader, onEvent: (event: AgentEvent) => void) {
   const lines = (stream: 'stdout' | 'stderr') =>
-    split(/\r?\n/, (line: string) => reader.line(stream, line).forEach((event) => onEvent(event)), {
-      maxLength: LONGEST_LINE,
-      skipOverflow: true,
-    });
+    split(
+      /\r?\n/,
+      (line: string) => reader.line(stream, line).forEach((event) => onEvent(event)),
+      LINE_LIMIT,
+    );
   const streams = { stdout: lines('stdout'), stderr: lines('stderr') };
   return {
     output: (stream: OutputStream, chunk: Buffer): void => {
