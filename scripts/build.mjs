@@ -8,7 +8,7 @@ import { build } from 'esbuild';
 
 const root = resolve(import.meta.dirname, '..');
 const dist = join(root, 'dist');
-const LAUNCHERS = { 'lemming.cjs': 'cli', 'supervisor.cjs': 'supervisor' };
+const LAUNCHERS = { 'lemming.cjs': 'cli', 'supervisor.cjs': 'supervisor', 'warm-caches.cjs': 'warm-caches' };
 
 const sources = ['apps', 'libs'].flatMap((folder) =>
   readdirSync(join(root, folder), { recursive: true }).map((file) => join(root, folder, file)),
@@ -34,6 +34,28 @@ const cutAtParts = {
   },
 };
 
+// Parts take these from node_modules, and only when they are called. A sandbox has no node_modules and takes no
+// locks, and dockerode's SSH and gRPC clients, which few need, take longer to load than a task takes to run.
+const ON_USE = {
+  'fs-native-extensions/index.js': 'tryLock',
+  'docker-modem/lib/ssh.js': undefined,
+  'dockerode/lib/session.js': undefined,
+  'dockerode/lib/buildkit.js': 'followProgress',
+};
+const loadOnUse = {
+  name: 'load-on-use',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^on-use:/ }, ({ path }) => ({ path: path.slice(7), external: true }));
+    for (const [file, name] of Object.entries(ON_USE)) {
+      const member = name ? `.${name}` : '';
+      const real = `require('on-use:${file.replace('/index.js', '')}')${member}`;
+      bundler.onLoad({ filter: new RegExp(`node_modules/${file}$`) }, () => ({
+        contents: `module.exports${member} = (...args) => ${real}(...args);`,
+      }));
+    }
+  },
+};
+
 const common = {
   absWorkingDir: root,
   bundle: true,
@@ -52,12 +74,11 @@ const results = await Promise.all([
     format: 'cjs',
     minifyWhitespace: true,
     minifySyntax: true,
-    external: ['fs-native-extensions', 'ssh2'],
     supported: { 'dynamic-import': false },
     define: { 'import.meta.dirname': '__dirname' },
     banner: { js: '(function (module, require, __filename, __dirname, __loadPart, __importPart) {' },
     footer: { js: '})' },
-    plugins: [cutAtParts],
+    plugins: [cutAtParts, loadOnUse],
   }),
   build({
     ...common,

@@ -9,7 +9,9 @@ RUN apt-get update \
 
 # Yarn 1 refuses a project that pins a later Yarn, so the wrapper hands those to Corepack.
 COPY yarn /opt/tools/yarn
-RUN npm install --global --force pnpm@10.34.11 corepack@0.36.0 \
+RUN npm install --global --force corepack@0.36.0 \
+  && rm -f /usr/local/bin/pnpm /usr/local/bin/pnpx /usr/local/bin/yarn /usr/local/bin/yarnpkg \
+  && npm install --global pnpm@10.34.11 \
   && npm install --global --prefix /opt/tools/yarn-classic yarn@1.22.22 \
   && install -m 755 /opt/tools/yarn /usr/local/bin/yarn \
   && npm cache clean --force \

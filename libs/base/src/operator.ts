@@ -11,6 +11,22 @@ const word = <const T extends string>(...words: [T, ...T[]]) =>
 const list = z
   .union([z.string().transform((text) => text.split(',')), z.array(z.string().nullable())])
   .transform((items) => items.flatMap((item) => item?.trim() || []));
+const AGENTS = ['claude', 'codex', 'gemini', 'opencode', 'aider', 'none'] as const;
+const MOUNT = /^(\/[^:]*):(\/[^:]+)(?::(r[ow]))?$/i;
+const mount = z
+  .string()
+  .regex(MOUNT, 'expected /HOST_PATH:/SANDBOX_PATH, with :rw after it to allow writes')
+  .transform((text) => {
+    const [, host = '', sandbox = '', mode] = MOUNT.exec(text) ?? [];
+    return { host, sandbox, writable: mode?.toLowerCase() === 'rw' };
+  });
+const hostPattern = z
+  .string()
+  .toLowerCase()
+  .regex(
+    /^((\*\.)?[\p{L}\p{N}_.-]+|\[[\da-f:.]+\])(:\d{1,5})?$/u,
+    'expected HOST, *.HOST or HOST:PORT, not a URL',
+  );
 const count = z.coerce.number().int().positive();
 
 /** `config.yml` in LEMMING_HOME. Each key can also be set as `LEMMING_<KEY>`, and the variable wins. */
@@ -19,14 +35,14 @@ export const settingsSchema = z.strictObject({
   /** The operator's own runner image. Without it, ours is built on first use. */
   image: z.string().optional(),
   /** The agent CLIs that our runner image is built with. */
-  agents: list.default(['claude', 'codex']),
+  agents: list.pipe(z.array(word(...AGENTS))).default(['claude', 'codex']),
   /** The network of image builds, for engines whose default bridge has no way out. */
   build_network: z.string().optional(),
   /** Extra mounts for agents, each `HOST_PATH:SANDBOX_PATH[:rw]`. */
-  mounts: list.default([]),
+  mounts: list.pipe(z.array(mount)).default([]),
   network: word('none', 'default', 'open').default('default'),
   /** Extra egress: `host`, `*.host` or `host:port`. */
-  allow_hosts: list.default([]),
+  allow_hosts: list.pipe(z.array(hostPattern)).default([]),
   /** The name under which this process reaches its host's loopback, when it runs in a container. */
   host_alias: z.string().optional(),
   memory_mb: count.default(4096),
@@ -34,6 +50,8 @@ export const settingsSchema = z.strictObject({
   processes: count.default(2048),
   /** Sandboxes that one worker runs at once. */
   capacity: count.default(4),
+  /** How often a running agent's changes are saved. */
+  checkpoint_seconds: z.coerce.number().positive().max(86_400).default(30),
   /** Agents of one runner that work at once, each `RUNNER=N`. */
   runner_limits: list.pipe(z.array(z.string().regex(/^[^=]+=[1-9]\d*$/, 'expected RUNNER=N'))).default([]),
   /** Variables of this process that agents may see, by name. */

@@ -1,0 +1,76 @@
+import type { Operator } from '@lemming/base/operator.js';
+import { hasCode, isRefusal, messageOf, Refusal } from '@lemming/base/refusal.js';
+import Docker from 'dockerode';
+
+const PING_LIMIT_MS = 15_000;
+
+export const LABELS = {
+  /** On everything that we make. */
+  ours: 'lemming',
+  /** On a container or volume: the home that it belongs to. Nothing without our own value here is ever removed. */
+  install: 'lemming.install',
+  /** On an image that holds our programs. */
+  programs: 'lemming.programs',
+} as const;
+
+/** The client reads DOCKER_HOST from this process's environment, but the operator may have it in their .env. */
+export function connectEngine({ env }: Operator): Docker {
+  for (const name of ['DOCKER_HOST', 'DOCKER_TLS_VERIFY', 'DOCKER_CERT_PATH']) {
+    if (env[name]) process.env[name] ||= env[name];
+  }
+  try {
+    return new Docker();
+  } catch (cause) {
+    throw new Refusal('unavailable', `Cannot use DOCKER_HOST=${env.DOCKER_HOST}: ${messageOf(cause)}.`, {
+      cause,
+    });
+  }
+}
+
+export async function ping(docker: Docker): Promise<void> {
+  // The client takes these options, though its types do not say so.
+  const withSignal = docker.version.bind(docker) as (options: object) => Promise<unknown>;
+  await withSignal({ abortSignal: AbortSignal.timeout(PING_LIMIT_MS) }).catch((error: unknown) => {
+    throw engineRefusal(error);
+  });
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): boolean {
+  return (
+    typeof error === 'object' &&
+    error !== null &&
+    'statusCode' in error &&
+    statuses.some((status) => status === error.statusCode)
+  );
+}
+
+/** For `catch`, where a missing thing is an answer. */
+export function unlessMissing(error: unknown): undefined {
+  if (hasStatus(error, 404)) return undefined;
+  throw error;
+}
+
+export function engineRefusal(cause: unknown): Refusal {
+  if (isRefusal(cause)) return cause;
+  const where = process.env.DOCKER_HOST || 'its default socket';
+  const wayOut = 'or run agents without isolation with --sandbox none';
+  let message = `Docker said: ${messageOf(cause)
+    .replace(/^\(HTTP code \d+\) .*? - /, '')
+    .replace(/\s+/g, ' ')
+    .trim()}`;
+  if (hasCode(cause, 'EACCES')) {
+    message = `This user may not use the Docker engine at ${where}. Add them to the docker group, ${wayOut}.`;
+  } else if (hasCode(cause)) {
+    message = `No Docker engine answers at ${where} (${cause.code}). Start Docker or set DOCKER_HOST, ${wayOut}.`;
+  }
+  return new Refusal('unavailable', message, { cause });
+}
+
+/** Given in one piece, the client would copy the whole body into the URL, and so into the engine's logs. */
+export function createContainer(
+  docker: Docker,
+  name: string,
+  body: Docker.ContainerCreateOptions,
+): Promise<Docker.Container> {
+  return docker.createContainer({ _query: { name }, _body: body } as Docker.ContainerCreateOptions);
+}

@@ -1,0 +1,113 @@
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { installed } from '@lemming/base/install.js';
+import { messageOf, Refusal } from '@lemming/base/refusal.js';
+import type Docker from 'dockerode';
+import { pack } from 'tar-stream';
+import { cacheEnv } from '../caches.js';
+import { ignore } from '../streams.js';
+import { AGENT_ID, CACHE, PROGRAMS, WORKSPACE } from './container-spec.js';
+import { createContainer, LABELS } from './engine.js';
+
+export const PROGRAMS_REPOSITORY = 'lemming-sandbox';
+
+const LACKS = { 71: 'Node 20 or later', 72: 'git' } as Record<number, string | undefined>;
+
+/** A new volume takes its owner and mode from the image's folder. Root alone may write to the programs. */
+const INSTALL = `
+  node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' || exit 71
+  git --version || exit 72
+  set -e
+  rm -rf ${WORKSPACE}
+  mkdir -p ${WORKSPACE} ${CACHE} /usr/local/bin
+  chown ${AGENT_ID}:${AGENT_ID} ${WORKSPACE}
+  chmod 1777 ${CACHE}
+  grep -q '^[^:]*:[^:]*:${AGENT_ID}:' /etc/passwd || echo 'agent:x:${AGENT_ID}:${AGENT_ID}::/tmp:/bin/sh' >> /etc/passwd
+  ln -sf ${PROGRAMS}/dist/lemming.cjs /usr/local/bin/lemming
+  node ${PROGRAMS}/dist/warm-caches.cjs
+`;
+
+/**
+ * A base image with one thin layer on top: our programs, and code caches made by that image's own Node.
+ * The files travel through the engine, so it need not see our disk.
+ */
+export class ProgramsImage {
+  readonly tag: string;
+  private readonly files = new Map<string, Buffer>();
+  private readonly env: string[];
+
+  constructor(
+    private readonly base: Docker.ImageInspectInfo,
+    private readonly baseName: string,
+  ) {
+    const programs = ['dist', 'dist/parts'].flatMap((folder) =>
+      readdirSync(installed(folder))
+        .filter((file) => file.endsWith('.cjs'))
+        .map((file) => `${folder}/${file}`),
+    );
+    for (const path of ['package.json', ...programs.sort()])
+      this.files.set(path, readFileSync(installed(path)));
+    const path = (base.Config?.Env ?? []).find((entry) => entry.startsWith('PATH='))?.slice('PATH='.length);
+    this.env = Object.entries({
+      ...cacheEnv(CACHE),
+      PYTHONUSERBASE: `${CACHE}/python`,
+      // Last, so that nothing an agent puts there can stand in for the next supervisor's node or git.
+      PATH: `${path ?? '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin'}:${CACHE}/python/bin`,
+      LEMMING_IN_CONTAINER: '1',
+    }).map((entry) => entry.join('='));
+    const hash = createHash('sha256').update([base.Id, INSTALL, ...this.env].join('\0'));
+    for (const [name, content] of this.files) hash.update(`\0${name}\0`).update(content);
+    this.tag = `${PROGRAMS_REPOSITORY}:${hash.digest('hex').slice(0, 16)}`;
+  }
+
+  async build(docker: Docker, helper: { name: string; labels: Record<string, string> }): Promise<void> {
+    const body: Docker.ContainerCreateOptions = {
+      Image: this.base.Id,
+      Entrypoint: ['/bin/sh', '-c'],
+      Cmd: [INSTALL],
+      Env: this.env,
+      User: '0:0',
+      WorkingDir: '/',
+      Tty: true,
+      Labels: helper.labels,
+      HostConfig: { NetworkMode: 'none' },
+    };
+    const container = await createContainer(docker, helper.name, body);
+    try {
+      await container.putArchive(await this.archive(), { path: '/' });
+      await container.start().catch((error: unknown) => {
+        throw /\/bin\/sh/.test(messageOf(error)) ? this.lacks('/bin/sh') : error;
+      });
+      const { StatusCode: code } = (await container.wait()) as { StatusCode: number };
+      const missing = LACKS[code];
+      if (missing) throw this.lacks(missing);
+      if (code !== 0) {
+        const log = await container.logs({ stdout: true, tail: 3 }).catch(ignore);
+        throw new Refusal(
+          'unavailable',
+          `Lemming's programs do not run in the image ${this.baseName}: ${String(log).replace(/\s+/g, ' ').trim()}`,
+        );
+      }
+      const [repo, tag] = this.tag.split(':');
+      await container.commit({ repo, tag, changes: [`LABEL ${LABELS.programs}=1 ${LABELS.install}=""`] });
+    } finally {
+      await container.remove({ force: true, v: true }).catch(ignore);
+    }
+  }
+
+  private archive(): Promise<Buffer> {
+    const archive = pack();
+    for (const [path, content] of this.files)
+      archive.entry({ name: `${PROGRAMS.slice(1)}/${path}`, mode: 0o755 }, content);
+    archive.finalize();
+    return buffer(archive);
+  }
+
+  private lacks(what: string): Refusal {
+    return new Refusal(
+      'unavailable',
+      `The image ${this.baseName} lacks ${what}. A runner image needs a shell, git and Node 20 or later: add it, or unset the "image" setting.`,
+    );
+  }
+}

@@ -1,0 +1,30 @@
+// The first process of every sandbox: `supervisor.cjs host|container SCRATCH_FOLDER`. It runs one job.
+import { rmSync } from 'node:fs';
+import { Duplex } from 'node:stream';
+import { messageOf } from '@lemming/base/refusal.js';
+import { containerProcesses, hostProcesses } from './job-processes.js';
+import { prepareSite } from './site.js';
+import { supervise } from './supervise.js';
+import { Uplink } from './uplink.js';
+
+const [kind, scratch] = process.argv.slice(2);
+if (!scratch) throw new Error('The supervisor is started by Lemming, not by hand.');
+const processes = kind === 'container' ? containerProcesses() : hostProcesses();
+const uplink = new Uplink(Duplex.from({ readable: process.stdin, writable: process.stdout }));
+
+// However this process ends, short of SIGKILL, nothing of its job stays behind.
+process.once('exit', () => {
+  processes.kill();
+  if (kind === 'host') rmSync(scratch, { recursive: true, force: true, maxRetries: 2 });
+});
+void uplink.closed.then(() => process.exit(0));
+// An agent that ends "all node processes" to stop its own server must not end its job. SIGUSR1 would open a debugger.
+for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP', 'SIGUSR1']) process.on(signal, () => undefined);
+process.title = 'lemming-supervisor';
+
+prepareSite(scratch, uplink)
+  .then((site) => supervise(uplink, site, processes))
+  .catch((error: unknown) => {
+    process.stderr.write(`${messageOf(error)}\n`);
+    process.exit(1);
+  });
