@@ -18,6 +18,8 @@ const CLIS = [agy, aider, claude, codex, gemini, opencode];
 /** Matched by their whole name, and tried after the agent CLIs. */
 const BUILT_IN: readonly Adapter[] = [];
 
+export const RUNNER_NAMES: readonly string[] = [...CLIS, ...BUILT_IN].map(({ name }) => name);
+
 /** Throws a refusal with the remedy if no attempt with this runner could work. */
 export async function resolveRunner(
   command: string,
@@ -50,7 +52,7 @@ async function statusOf(name: string, operator: Operator, context?: RunnerContex
 
 /** Each known runner with the credential that it would use, or with what it lacks. */
 export function explainRunners(operator: Operator): Promise<RunnerStatus[]> {
-  return Promise.all([...CLIS, ...BUILT_IN].map(({ name }) => statusOf(name, operator)));
+  return Promise.all(RUNNER_NAMES.map((name) => statusOf(name, operator)));
 }
 
 /** The first agent CLI that has a credential, else the built-in agent if a model server answers. */

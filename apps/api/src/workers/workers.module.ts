@@ -7,22 +7,31 @@ import { QueueExecutor } from '@lemming/queue/api/queue-executor.js';
 import { admitWorkers, type Workplace } from '@lemming/queue/api/worker-door.js';
 import type { Executor } from '@lemming/queue/job.js';
 import { workerToken } from '@lemming/queue/worker-token.js';
-import { createExecutor } from '@lemming/sandbox/executor.js';
+import { createExecutor, sandboxProblem } from '@lemming/sandbox/executor.js';
 
 export const EXECUTOR = Symbol('executor');
 /** Gives the workers that are connected. A server that runs its jobs itself has none. */
 export const WORKERS = Symbol('workers');
+/** Gives why no job could run now, with the remedy. It is quick, and builds nothing. */
+export const PROBLEM = Symbol('problem');
 const DELIVERY = Symbol('delivery');
 
 interface Delivery {
   readonly executor: Executor;
   readonly workplace?: Workplace;
   readonly workers: () => Promise<WorkerView[]>;
+  readonly problem: () => Promise<string | undefined>;
 }
 
 async function chooseDelivery(operator: Operator): Promise<Delivery> {
   const redisUrl = operator.env.REDIS_URL?.trim();
-  if (!redisUrl) return { executor: await createExecutor(operator), workers: async () => [] };
+  if (!redisUrl) {
+    return {
+      executor: await createExecutor(operator),
+      workers: async () => [],
+      problem: () => sandboxProblem(operator),
+    };
+  }
   const token = await workerToken(operator);
   const executor = await QueueExecutor.open({
     redisUrl,
@@ -33,6 +42,7 @@ async function chooseDelivery(operator: Operator): Promise<Delivery> {
     executor,
     workplace: { token, accept: (socket) => executor.accept(socket) },
     workers: async () => executor.workers(),
+    problem: async () => executor.problem(),
   };
 }
 
@@ -46,8 +56,9 @@ export class WorkersModule implements OnModuleInit {
         { provide: DELIVERY, useFactory: () => chooseDelivery(operator) },
         { provide: EXECUTOR, inject: [DELIVERY], useFactory: ({ executor }: Delivery) => executor },
         { provide: WORKERS, inject: [DELIVERY], useFactory: ({ workers }: Delivery) => workers },
+        { provide: PROBLEM, inject: [DELIVERY], useFactory: ({ problem }: Delivery) => problem },
       ],
-      exports: [EXECUTOR, WORKERS],
+      exports: [EXECUTOR, WORKERS, PROBLEM],
     };
   }
 

@@ -54,6 +54,13 @@ export class QueueExecutor implements Executor {
     return this.fleet.list();
   }
 
+  /** Why no job could run now. Workers that are only busy are no problem. */
+  problem(): string | undefined {
+    return (
+      this.outbox.problem() ?? (this.fleet.inState('ready').length > 0 ? undefined : this.fleet.obstacle())
+    );
+  }
+
   async run(job: Job, link: JobLink, signal: AbortSignal): Promise<JobResult> {
     if (signal.aborted || this.closed) return { kind: 'stopped' };
     if (job.source.kind === 'in-place') {
@@ -82,10 +89,10 @@ export class QueueExecutor implements Executor {
       const text = fleet.obstacle() ?? said;
       if (text !== said) progress((said = text));
     }
-    const obstacle = noneReady() ? fleet.obstacle() : this.outbox.problem();
-    if (!obstacle) return;
-    if (noneReady() && fleet.inState('broken').length > 0) throw new Refusal('unavailable', obstacle);
-    progress(obstacle);
+    const broken = noneReady() && fleet.inState('broken').length > 0 ? fleet.obstacle() : undefined;
+    if (broken) throw new Refusal('unavailable', broken);
+    const problem = this.problem();
+    if (problem) progress(problem);
   }
 
   async close(): Promise<void> {
