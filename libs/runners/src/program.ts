@@ -32,11 +32,11 @@ export function requireProgram(words: Words, operator: Operator, folder?: string
   // Only a sandbox can tell what the operator's own image holds.
   if (image) return;
   if (program === cli) {
-    if (agents.some((agent) => agent.toLowerCase().split('@')[0] === cli)) return;
+    if (agents.some((agent) => agent === cli)) return;
     const remedy =
       cli === 'agy'
         ? 'Set LEMMING_IMAGE to an image that has it'
-        : `Set LEMMING_AGENTS=${[...agents, cli].join(',')}`;
+        : `Set LEMMING_AGENTS=${[...agents.filter((agent) => agent !== 'none'), cli].join(',')}`;
     throw new Refusal('unavailable', `The runner image has no ${cli}. ${remedy}, or use --sandbox none.`);
   }
   const shared = [

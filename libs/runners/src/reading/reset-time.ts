@@ -24,7 +24,7 @@ export function resetInText(text: string): number | undefined {
   if (seconds) return now() + seconds;
   const [, day, year, clock] = CLOCK.exec(text) ?? [];
   if (!clock) return undefined;
-  const date = day ? `${day}${year}` : new Date().toUTCString().slice(5, 16);
+  const date = day ? `${day}${year}` : new Date(now() * 1000).toUTCString().slice(5, 16);
   const minute = Date.parse(`${date} ${clock} UTC`) / 1000;
   // The seconds are cut off, so the limit may last to the end of that minute.
   return Number.isFinite(minute) ? minute + 60 : undefined;

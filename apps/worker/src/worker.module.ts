@@ -1,0 +1,33 @@
+import { type DynamicModule, Inject, Module, type OnApplicationShutdown } from '@nestjs/common';
+import type { Operator } from '@lemming/base/operator.js';
+import type { Executor } from '@lemming/queue/job.js';
+import { QueueWorker } from '@lemming/queue/worker/queue-worker.js';
+import { createExecutor } from '@lemming/sandbox/executor.js';
+import { HealthProbe } from './health-probe.js';
+import { OPTIONS, type Options } from './options.js';
+
+const EXECUTOR = Symbol('executor');
+
+@Module({ providers: [HealthProbe] })
+export class WorkerModule implements OnApplicationShutdown {
+  static register(operator: Operator, options: Options): DynamicModule {
+    return {
+      module: WorkerModule,
+      providers: [
+        { provide: OPTIONS, useValue: options },
+        { provide: EXECUTOR, useFactory: () => createExecutor(operator, { worker: options.name }) },
+        {
+          provide: QueueWorker,
+          inject: [EXECUTOR],
+          useFactory: (executor: Executor) => new QueueWorker(options, executor),
+        },
+      ],
+    };
+  }
+
+  constructor(@Inject(EXECUTOR) private readonly executor: Executor) {}
+
+  onApplicationShutdown(): Promise<void> {
+    return this.executor.close();
+  }
+}
