@@ -41,7 +41,7 @@ export function requireProgram(words: Words, operator: Operator, folder?: string
   }
   const shared = [
     ...SYSTEM_FOLDERS,
-    ...mounts.flatMap((mount) => mount.split(':')[1] ?? []),
+    ...mounts.map((mount) => mount.sandbox),
     ...(folder ? [folder] : []),
   ];
   const found = program.includes('/') || IN_RUNNER_IMAGE.test(program) ? null : onHost(program, operator);
