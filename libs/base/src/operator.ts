@@ -62,6 +62,8 @@ export const settingsSchema = z.strictObject({
   webhook_format: word('json', 'ntfy', 'slack').default('json'),
   local_url: z.url({ protocol: /^https?$/ }).optional(),
   local_model: z.string().optional(),
+  local_context: count.optional(),
+  embed_url: z.url({ protocol: /^https?$/ }).optional(),
   embed_model: z.string().optional(),
   web: word('on', 'off').default('on'),
   searxng_url: z.url({ protocol: /^https?$/ }).optional(),
