@@ -11,12 +11,13 @@ import { opencode } from './clis/opencode.js';
 import { baseName, splitCommand } from './command-line.js';
 import { isSetUpOnHost } from './credentials/login.js';
 import { customAdapter } from './custom.js';
+import { localAdapter } from './local.js';
 import type { Credential, Runner } from './runner.js';
 
 /** In the order in which the default is chosen. */
 const CLIS = [agy, aider, claude, codex, gemini, opencode];
 /** Matched by their whole name, and tried after the agent CLIs. */
-const BUILT_IN: readonly Adapter[] = [];
+const BUILT_IN: readonly Adapter[] = [localAdapter];
 
 export const RUNNER_NAMES: readonly string[] = [...CLIS, ...BUILT_IN].map(({ name }) => name);
 

@@ -1,14 +1,9 @@
-import type { Operator } from '@lemming/base/operator.js';
 import { clip, oneLine } from '../clip.js';
-import { type MemoryPlace, readMemories, saveMemory } from './store.js';
+import { findMemories } from './library.js';
+import { type MemoryScope, saveMemory } from './store.js';
 import { terms } from './terms.js';
 
 const RECALLED = 3;
-
-export interface MemoryScope {
-  readonly project: MemoryPlace;
-  readonly operator: Operator;
-}
 
 export interface Solution {
   readonly description: string;
@@ -22,14 +17,8 @@ export interface Solution {
 }
 
 /** A prompt section with what is known of like tasks, if anything is. */
-export async function recallSection({
-  project,
-  query,
-}: MemoryScope & { query: string }): Promise<{ section?: string; ids: string[] }> {
-  const memories = readMemories(project);
-  if (memories.length === 0) return { ids: [] };
-  const { rank } = await import('./memory-search.part.js');
-  const found = rank(project.sharedDir, memories, query, true).slice(0, RECALLED);
+export async function recallSection({ query, ...scope }: MemoryScope & { query: string }): Promise<{ section?: string; ids: string[] }> {
+  const found = (await findMemories(scope, query, 'recall')).slice(0, RECALLED);
   if (found.length === 0) return { ids: [] };
   const entries = found.map(({ title, body }) => `### ${oneLine(title, 160)}\n\n${clip(body, 600)}`.trim());
   return {

@@ -4,16 +4,24 @@ import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import { readText, writeDurably, writeJson } from '@lemming/base/files.js';
 import { withLock } from '@lemming/base/lock.js';
+import type { Operator } from '@lemming/base/operator.js';
+import { readInside } from '@lemming/base/read-inside.js';
 import { isRefusal } from '@lemming/base/refusal.js';
 import { readLemaConfig } from '@lemming/runners/local/lema-config.js';
-import { namesIn, readInside } from '@lemming/runners/local/project-files.js';
+import { namesIn } from '@lemming/runners/local/names-in.js';
+import { parseJson } from '@lemming/runners/reading/json.js';
 
 /** Past this, the solutions that helped least make room, so that recall costs the same in a project's tenth year. */
 export const MOST_SOLUTIONS = 200;
 
-export interface MemoryPlace {
+interface MemoryPlace {
   readonly folder: string;
   readonly sharedDir: string;
+}
+
+export interface MemoryScope {
+  readonly project: MemoryPlace;
+  readonly operator: Operator;
 }
 
 export const memorySchema = z.object({
@@ -101,7 +109,7 @@ function changeLedger(place: MemoryPlace, change: (ledger: Ledger) => void): Pro
 
 function readLedger(place: MemoryPlace): Ledger {
   return (
-    parseJson(readText(join(memoryFolder(place), 'ledger.json')), ledgerSchema) ?? ledgerSchema.parse({})
+    parseJson(readText(join(memoryFolder(place), 'ledger.json')) ?? '', ledgerSchema) ?? ledgerSchema.parse({})
   );
 }
 
@@ -121,7 +129,7 @@ function ownMemories(place: MemoryPlace): Stored[] {
 
 function lemaMemories({ folder }: MemoryPlace): Stored[] {
   return entriesIn(resolve(folder, lemaFolder(folder), 'memory'), /\.json$/i, (file, name) => {
-    const entry = parseJson(readInside(folder, file), lemaMemorySchema);
+    const entry = parseJson(readInside(folder, file, 256 * 1024) ?? '', lemaMemorySchema);
     if (!entry) return undefined;
     const body = [...new Set([entry.description, entry.body])].filter((text) => text !== entry.name);
     return { id: `lema-${shortHash(name)}`, kind: 'lema', title: entry.name, body: body.join('\n\n').trim() };
@@ -160,12 +168,4 @@ function entriesIn(
   if (current.size > 0) parsed.set(folder, current);
   else parsed.delete(folder);
   return [...current.values()].flatMap(({ entry }) => entry ?? []);
-}
-
-function parseJson<T>(text: string | undefined, schema: z.ZodType<T>): T | undefined {
-  try {
-    return text === undefined ? undefined : schema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
 }

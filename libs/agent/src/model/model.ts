@@ -69,7 +69,9 @@ export class Model {
       if (reply.tokens && !this.gauge.counted(sent, reply.tokens.input)) {
         throw new ModelFault('overflow', `The server kept only ${reply.tokens.input} tokens of the prompt.`);
       }
-      return withTextCalls(reply, request);
+      // A server that has mended a cut-off call reports it as a whole one.
+      const spent = reply.calls.length > 0 && (reply.tokens?.output ?? 0) >= sent.maxTokens;
+      return withTextCalls(spent ? { ...reply, end: 'cut' } : reply, request);
     }
   }
 

@@ -1,6 +1,7 @@
 import { jsonrepair } from 'jsonrepair';
 import * as z from 'zod';
 import type { ChatRequest, Message, ToolCall, ToolSpec } from './chat.js';
+import { isJson } from './reply.js';
 
 type Call = Omit<ToolCall, 'id'>;
 type Found = Call & { readonly start: number; readonly end: number };
@@ -67,6 +68,7 @@ function endOfObject(text: string, start: number): number {
 
 /** JSON with a small model's slips mended. Text that ends inside a string was cut off, and is never completed. */
 export function readJson(text: string): unknown {
+  if (isJson(text)) return JSON.parse(text);
   if (text.replaceAll(/"(?:[^"\\]|\\.)*"/gs, '').includes('"')) return undefined;
   try {
     return JSON.parse(jsonrepair(text));

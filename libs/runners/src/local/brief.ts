@@ -23,12 +23,12 @@ export const briefSchema = z.object({
   task: z.string().optional(),
   check: z.string().optional(),
   /** `every` is the number of steps between reminders; 0 means none. */
-  rules: z.object({ text: z.string(), every: z.int() }).optional(),
+  rules: z.object({ name: z.string(), text: z.string(), every: z.int() }).optional(),
   skills: z.array(z.object({ name: z.string(), description: z.string(), body: z.string() })).default([]),
   web: z.object({ searxng: z.string().optional() }).optional(),
   resultSchema: z.record(z.string(), z.unknown()).optional(),
-  /** Read at the start and written at the end. */
-  conversationFile: z.string().optional(),
+  /** The name of a file beside this one, which is read at the start and written at the end. */
+  conversation: z.string().optional(),
 });
 
 export type Brief = z.output<typeof briefSchema>;

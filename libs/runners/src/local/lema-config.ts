@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { readText } from '@lemming/base/files.js';
+import { readInside } from '@lemming/base/read-inside.js';
 import { messageOf, Refusal } from '@lemming/base/refusal.js';
 
 const word = <const T extends string>(...words: [T, ...T[]]) =>
@@ -34,10 +34,11 @@ const lemaConfigSchema = z.object({
 export type LemaConfig = z.output<typeof lemaConfigSchema>;
 
 /** A project's file, so nothing in it grants power. A missing or empty file gives the defaults. */
-export function readLemaConfig(folder: string): LemaConfig {
+export function readLemaConfig(folder: string | undefined): LemaConfig {
+  if (folder === undefined) return lemaConfigSchema.parse({});
   const file = join(folder, 'lema.config.json');
   try {
-    const text = readText(file)?.trim() || '{}';
+    const text = readInside(folder, file, 64 * 1024)?.trim() || '{}';
     return lemaConfigSchema.parse(JSON.parse(text, (_, value: unknown) => unlessBlank(value)));
   } catch (cause) {
     const reason =

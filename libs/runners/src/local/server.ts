@@ -8,10 +8,16 @@ const USUAL_URLS = [1234, 11434, 8080, 9931].map((port) => `http://127.0.0.1:${p
 
 const isLoopback = ({ hostname }: URL): boolean => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 
-/** Takes an address as people write it: with or without `/v1`, and with `localhost` meaning the host. */
-export function baseUrl(text: string, { settings }: Operator): string {
+/** To people, `localhost` means their machine, even when this process runs in a container. */
+export function reachable(text: string, { settings }: Operator): URL {
   const url = new URL(text);
   if (settings.host_alias && isLoopback(url)) url.hostname = settings.host_alias;
+  return url;
+}
+
+/** Takes a model server's address with or without its `/v1`. */
+export function baseUrl(text: string, operator: Operator): string {
+  const url = reachable(text, operator);
   return url.origin + (url.pathname.replace(/(\/chat\/completions)?\/*$/, '') || '/v1');
 }
 

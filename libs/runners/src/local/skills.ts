@@ -3,8 +3,9 @@ import { parse as parseYaml } from 'yaml';
 import * as z from 'zod';
 import { readText } from '@lemming/base/files.js';
 import type { Operator } from '@lemming/base/operator.js';
+import { readInside } from '@lemming/base/read-inside.js';
 import { readLemaConfig } from './lema-config.js';
-import { namesIn, readInside } from './project-files.js';
+import { namesIn } from './names-in.js';
 
 export const skillSchema = z.object({
   name: z.string(),
@@ -44,7 +45,7 @@ export function readSkills(folder: string, operator: Operator): Skill[] {
         const name = namesIn(join(place, entry)).find((each) => /^skill\.md$/i.test(each));
         if (!name) continue;
         const file = join(place, entry, name);
-        const text = scope === 'project' ? readInside(folder, file) : readText(file);
+        const text = scope === 'project' ? readInside(folder, file, 256 * 1024) : readText(file);
         const skill = parseSkill(text ?? '', entry);
         if (skill.name && skill.body) skills.set(skill.name, { ...skill, scope, file });
       }
