@@ -11,7 +11,10 @@ export async function runAgentProgram(briefFile: string): Promise<void> {
   const brief = readJson(briefFile, briefSchema);
   const prompt = promptFile && readText(promptFile);
   if (!brief || !url || !prompt) {
-    throw new Refusal('invalid', '`lemming agent` is for sandboxes. Use `lemming exec --runner local` or `lemming chat`.');
+    throw new Refusal(
+      'invalid',
+      '`lemming agent` is for sandboxes. Use `lemming exec --runner local` or `lemming chat`.',
+    );
   }
   const stop = new AbortController();
   for (const name of ['SIGTERM', 'SIGINT']) process.once(name, () => stop.abort());

@@ -8,7 +8,11 @@ import { type Message, ModelFault } from './model/chat.js';
 import { askForValue } from './model/structured.js';
 
 /** Does one task. How it went is in the events; what comes back is the conversation, for the next turn. */
-export async function runAgent(brief: Brief, prompt: string, around: Surroundings): Promise<readonly Message[]> {
+export async function runAgent(
+  brief: Brief,
+  prompt: string,
+  around: Surroundings,
+): Promise<readonly Message[]> {
   const over = new AbortController();
   const signal = AbortSignal.any([around.signal, over.signal]);
   setMaxListeners(0, signal);
@@ -28,7 +32,10 @@ export async function runAgent(brief: Brief, prompt: string, around: Surrounding
 async function finish(brief: Brief, bench: Bench): Promise<AgentEvent[]> {
   const { answer, failure } = await work(brief, bench);
   const structured = brief.resultSchema && !failure ? await resultOf(bench, brief.resultSchema) : undefined;
-  const unfit = brief.resultSchema && structured === undefined ? 'The model gave no result that fits the schema.' : undefined;
+  const unfit =
+    brief.resultSchema && structured === undefined
+      ? 'The model gave no result that fits the schema.'
+      : undefined;
   const reason = failure ?? unfit;
   return [
     { type: 'declared', done: reason === undefined, reason },
@@ -47,9 +54,15 @@ function resultOf(bench: Bench, jsonSchema: Record<string, unknown>): Promise<un
 }
 
 function troubleOf({ kind, message }: ModelFault): Trouble {
-  const trouble = (as: Trouble['kind'], text: string): Trouble => ({ type: 'trouble', kind: as, message: text });
+  const trouble = (as: Trouble['kind'], text: string): Trouble => ({
+    type: 'trouble',
+    kind: as,
+    message: text,
+  });
   const said = message.replace(/\.?$/, '.');
-  if (kind === 'overflow') return trouble(kind, `${said} Load the model with a larger window; \`lemming ping\` says how.`);
-  if (kind === 'auth') return trouble(kind, `The model server refused the key: ${said} Set LEMMING_LOCAL_API_KEY.`);
+  if (kind === 'overflow')
+    return trouble(kind, `${said} Load the model with a larger window; \`lemming ping\` says how.`);
+  if (kind === 'auth')
+    return trouble(kind, `The model server refused the key: ${said} Set LEMMING_LOCAL_API_KEY.`);
   return trouble('provider', `The model server failed: ${said} \`lemming ping\` tests it.`);
 }

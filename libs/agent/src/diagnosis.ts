@@ -37,10 +37,14 @@ export type Ping = z.infer<typeof pingSchema>;
 
 export function showModels({ server, models }: ModelList): string {
   const lines = models.map(({ id, chosen, embedding, loaded, window }) => {
-    const notes = [embedding && 'embeddings', loaded && 'loaded', window && `${window} tokens`].filter(Boolean);
+    const notes = [embedding && 'embeddings', loaded && 'loaded', window && `${window} tokens`].filter(
+      Boolean,
+    );
     return `${chosen ? '*' : ' '} ${id}${notes.length > 0 ? `  (${notes.join(', ')})` : ''}`;
   });
-  return [`${server.kind} at ${server.url}`, ...(lines.length > 0 ? lines : ['  It has no models.'])].join('\n');
+  return [`${server.kind} at ${server.url}`, ...(lines.length > 0 ? lines : ['  It has no models.'])].join(
+    '\n',
+  );
 }
 
 export function showPing({ server, model, window, slots, tools, seconds, embeddings, advice }: Ping): string {

@@ -32,7 +32,13 @@ export async function listModels({ operator, folder, model }: ModelChoice): Prom
   }
   return {
     server: { kind: server.kind, url: server.url },
-    models: server.models.map(({ id, embedding, loaded, window }) => ({ id, embedding, loaded, window, chosen: id === chosen })),
+    models: server.models.map(({ id, embedding, loaded, window }) => ({
+      id,
+      embedding,
+      loaded,
+      window,
+      chosen: id === chosen,
+    })),
   };
 }
 
@@ -44,13 +50,16 @@ export async function ping(choice: ModelChoice, signal = new AbortController().s
   const problem = await tryToolCall(model);
   const seconds = now() - started;
   const embedder = embedderFor(choice.operator, config);
-  const noEmbeddings = await embedder?.embed(['ping'], AbortSignal.any([signal, AbortSignal.timeout(120_000)])).then(() => undefined, messageOf);
+  const noEmbeddings = await embedder
+    ?.embed(['ping'], AbortSignal.any([signal, AbortSignal.timeout(120_000)]))
+    .then(() => undefined, messageOf);
   const advice = [
     problem,
     !model.nativeTools &&
       `This model's chat template has no tools, so calls go as text, which is less reliable. Prefer a model that was trained for tools${server.kind === 'llama.cpp' ? ', and start llama-server with --jinja' : ''}.`,
     ready.windowIsKnown
-      ? window < ROOMY && `A window of ${window} tokens means frequent compaction. If memory allows, ${LARGER_WINDOW[server.kind]}.`
+      ? window < ROOMY &&
+        `A window of ${window} tokens means frequent compaction. If memory allows, ${LARGER_WINDOW[server.kind]}.`
       : `The server does not tell its window, so ${window} tokens are assumed. Set LEMMING_LOCAL_CONTEXT to the real size.`,
     noEmbeddings &&
       `Embeddings failed (${noEmbeddings}). Check LEMMING_EMBED_MODEL. llama.cpp needs a second server with --embeddings, named by LEMMING_EMBED_URL.`,
@@ -83,7 +92,8 @@ async function tryToolCall(model: Model): Promise<string | undefined> {
       ? 'The model spent its whole reply on thinking. Turn thinking off in the server, or choose an instruct model.'
       : `Asked to call a tool, the model said "${oneLine(text, 80)}". Choose a larger model, or one that was trained for tools.`;
   } catch (error) {
-    if (error instanceof ModelFault) return `The request failed (${error.message}). The server's own log should say why.`;
+    if (error instanceof ModelFault)
+      return `The request failed (${error.message}). The server's own log should say why.`;
     throw error;
   }
 }

@@ -31,7 +31,8 @@ export const localAdapter: Adapter = {
       credential: { kind: server.key ? 'api-key' : 'none', id: `local-${new URL(server.url).host}` },
       reportsTools: true,
       builtIn: true,
-      plan: (request, signal) => plan(server, { ...request, ...readFlags([...words, ...request.args]) }, signal),
+      plan: (request, signal) =>
+        plan(server, { ...request, ...readFlags([...words, ...request.args]) }, signal),
     };
   },
 };
@@ -57,7 +58,7 @@ async function plan(server: Server, request: RunnerRequest, signal: AbortSignal)
   const brief = briefFor(request, config, spec);
   const conversation = conversationFile && readText(conversationFile);
   const reader = createReader(eventLines);
-  const operatorDecides = operator.settings.runner_limits.some((limit) => /^local\s*=/i.test(limit));
+  const operatorDecides = operator.settings.runner_limits.some((limit) => limit.startsWith('local='));
   const leave = await takeSlot(url, (!operatorDecides && slots) || Infinity, signal);
   return {
     launch: {
@@ -102,8 +103,15 @@ function briefFor(request: RunnerRequest, config: LemaConfig, model: ModelSpec):
     maxTokens: config.maxTokens,
     task,
     check: request.check ?? config.check,
-    rules: rules && { ...rules, every: config.rules.reinject === false ? 0 : (config.rules.reinjectEvery ?? 6) },
-    skills: readSkills(project.folder, operator).map(({ name, description, body }) => ({ name, description, body })),
+    rules: rules && {
+      ...rules,
+      every: config.rules.reinject === false ? 0 : (config.rules.reinjectEvery ?? 6),
+    },
+    skills: readSkills(project.folder, operator).map(({ name, description, body }) => ({
+      name,
+      description,
+      body,
+    })),
     web: web === 'on' && network !== 'none' && config.tools.web !== false ? { searxng } : undefined,
     resultSchema: request.resultSchema && { ...request.resultSchema },
     conversation: request.conversationFile && CONVERSATION,

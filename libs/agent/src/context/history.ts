@@ -47,23 +47,36 @@ export class History {
     const aim = fixed + (most - fixed) * AIM;
 
     const pinned = this.list.indexOf(this.task);
-    const steps = this.list.flatMap((message, index) => (index > pinned && message.role === 'assistant' ? index : []));
+    const steps = this.list.flatMap((message, index) =>
+      index > pinned && message.role === 'assistant' ? index : [],
+    );
     const recent = steps.find((index) => size([this.task, ...this.list.slice(index)]) <= (fixed + aim) / 2);
     const cut = recent ?? steps.at(-1) ?? pinned + 1;
     const [old, tail] = [this.list.slice(0, cut), this.list.slice(cut)];
 
-    const stubs = old.map((message) => (message === this.task || message.role === 'user' ? message : shorten(message, STUB)));
+    const stubs = old.map((message) =>
+      message === this.task || message.role === 'user' ? message : shorten(message, STUB),
+    );
     this.list = [...stubs, ...tail];
     if (size(this.list) > aim && old.length > 1) {
       const { content } = await summarise(model, old);
       const summary: Message = { role: 'user', content: `${content}\n${facts}`.trim() };
       this.list = steps.length > 0 ? [this.task, summary, ...tail] : [summary, this.task, ...tail];
     }
-    for (let limit = model.gauge.characters(0.25); size(this.list) > most && limit >= STUB / 2; limit *= 0.7) {
-      this.list = this.list.map((message) => (message === this.task ? message : shorten(message, Math.floor(limit))));
+    for (
+      let limit = model.gauge.characters(0.25);
+      size(this.list) > most && limit >= STUB / 2;
+      limit *= 0.7
+    ) {
+      this.list = this.list.map((message) =>
+        message === this.task ? message : shorten(message, Math.floor(limit)),
+      );
     }
     if (size(this.list) > most) {
-      throw new ModelFault('overflow', `The task does not fit the model's window of ${model.gauge.window} tokens.`);
+      throw new ModelFault(
+        'overflow',
+        `The task does not fit the model's window of ${model.gauge.window} tokens.`,
+      );
     }
   }
 }
@@ -77,7 +90,9 @@ function shorten(message: Message, limit: number): Message {
   if (message.role !== 'assistant') return { ...message, content };
   const calls = message.calls.map((call) => ({
     ...call,
-    args: JSON.stringify(JSON.parse(call.args), (_, value: unknown) => (typeof value === 'string' ? clip(value, limit) : value)),
+    args: JSON.stringify(JSON.parse(call.args), (_, value: unknown) =>
+      typeof value === 'string' ? clip(value, limit) : value,
+    ),
   }));
   return { ...message, content, calls };
 }

@@ -18,9 +18,13 @@ export function systemPrompt({ check, effort, rules, skills }: Brief, gauge: Gau
       check && `Your work is checked with \`${check}\`. Fix the code; never weaken a test.`,
       'When you are done, or have the answer to a question, say so briefly without calling a tool.',
       EFFORTS[effort].hint,
-    ].filter(Boolean).join('\n'),
-    rules && `Rules of this project:\n${rules.text.length <= room ? rules.text : `${condenseRules(rules.text, room)}\n(Condensed from ${rules.name}.)`}`,
-    skills.length > 0 && `Skills, to read with load_skill when one fits:\n${listing(skillLines, 40, room / 2, 'load_skill names all.')}`,
+    ]
+      .filter(Boolean)
+      .join('\n'),
+    rules &&
+      `Rules of this project:\n${rules.text.length <= room ? rules.text : `${condenseRules(rules.text, room)}\n(Condensed from ${rules.name}.)`}`,
+    skills.length > 0 &&
+      `Skills, to read with load_skill when one fits:\n${listing(skillLines, 40, room / 2, 'load_skill names all.')}`,
   ]
     .filter(Boolean)
     .join('\n\n');
@@ -37,14 +41,25 @@ export function taskText({ skills, task }: Brief, prompt: string, gauge: Gauge):
 }
 
 /** What a first look would find: the files, and the text of those that are named. It saves a small model its weakest steps. */
-export async function firstLook(files: readonly string[], mentions: string, context: ToolContext): Promise<string> {
+export async function firstLook(
+  files: readonly string[],
+  mentions: string,
+  context: ToolContext,
+): Promise<string> {
   const shallowFirst = files.toSorted((a, b) => a.split('/').length - b.split('/').length);
   const words = new Set(mentions.match(/[\w./-]*\w/g)?.map((word) => word.replace(/^\.\//, '')));
-  const named = shallowFirst.filter((file) => words.has(file) || words.has(file.replace(/.*\//, ''))).slice(0, 3);
-  const parts = [`Files in the project:\n${listing(shallowFirst, 40, context.limit / 3, 'Use glob.') || '(none)'}`];
+  const named = shallowFirst
+    .filter((file) => words.has(file) || words.has(file.replace(/.*\//, '')))
+    .slice(0, 3);
+  const parts = [
+    `Files in the project:\n${listing(shallowFirst, 40, context.limit / 3, 'Use glob.') || '(none)'}`,
+  ];
   for (const path of named) {
     const call = { name: readFile.name, args: JSON.stringify({ path }) };
-    const { output, failed } = await runTool([readFile], call, { ...context, limit: context.limit / named.length });
+    const { output, failed } = await runTool([readFile], call, {
+      ...context,
+      limit: context.limit / named.length,
+    });
     if (!failed) parts.push(`${path} now holds:\n\`\`\`\n${output}\n\`\`\``);
   }
   return parts.join('\n\n');

@@ -12,7 +12,12 @@ export async function summarise(model: Model, messages: readonly Message[], hint
   const reply = await model
     .chat({
       system: 'You summarise the work of a coding agent.',
-      messages: [{ role: 'user', content: `${clip(digest(messages, 600), model.gauge.characters(0.45))}\n\n${ask}`.trim() }],
+      messages: [
+        {
+          role: 'user',
+          content: `${clip(digest(messages, 600), model.gauge.characters(0.45))}\n\n${ask}`.trim(),
+        },
+      ],
       tools: [],
       maxTokens: Math.ceil(limit / 3),
       think: false,

@@ -48,7 +48,10 @@ export class Bench {
     this.tools = toolbox(brief, around.gateway);
     this.system = systemPrompt(brief, this.model.gauge);
     this.maxTokens = allowance(brief).maxTokens;
-    this.history = new History(around.earlier, { role: 'user', content: taskText(brief, prompt, this.model.gauge) });
+    this.history = new History(around.earlier, {
+      role: 'user',
+      content: taskText(brief, prompt, this.model.gauge),
+    });
     this.tree = new Tree(around.folder);
     this.verifier = new Verifier(brief, this.tree, (command) =>
       this.shown(newId(), 'check', command, async () => {
@@ -73,24 +76,38 @@ export class Bench {
   async ask(changes: Partial<Pick<ChatRequest, 'tools' | 'schema'>> = {}): Promise<Reply> {
     const { model, history, system, tools, maxTokens } = this;
     const { think } = allowance(this.brief);
-    const request = (): ChatRequest => ({ system, messages: history.messages, tools, maxTokens, think, ...changes });
+    const request = (): ChatRequest => ({
+      system,
+      messages: history.messages,
+      tools,
+      maxTokens,
+      think,
+      ...changes,
+    });
     for (let faults = 0; ; faults++) {
       if (history.isFull(model, request())) {
-        await this.shown(newId(), 'compact', `${model.size(request())} of ${model.gauge.window} tokens`, async () => {
-          await history.compact(model, request(), this.verifier.facts);
-          return { output: `Now ${model.size(request())} tokens.`, failed: false };
-        });
+        await this.shown(
+          newId(),
+          'compact',
+          `${model.size(request())} of ${model.gauge.window} tokens`,
+          async () => {
+            await history.compact(model, request(), this.verifier.facts);
+            return { output: `Now ${model.size(request())} tokens.`, failed: false };
+          },
+        );
       }
       try {
         const reply = await model.chat(request(), (text) => {
           if (!changes.schema) this.around.emit({ type: 'text', text, partial: true });
         });
-        if (reply.end === 'cut') this.maxTokens = Math.min(maxTokens * 2, allowance(this.brief).maxTokens * 4);
+        if (reply.end === 'cut')
+          this.maxTokens = Math.min(maxTokens * 2, allowance(this.brief).maxTokens * 4);
         return reply;
       } catch (error) {
         if (!(error instanceof ModelFault) || faults === 3) throw error;
         if (error.kind === 'bad-call' && faults > 0) model.dropNativeTools();
-        else if (error.kind === 'bad-call') history.tell('Your last tool call could not be parsed. Send one simple, well-formed call.');
+        else if (error.kind === 'bad-call')
+          history.tell('Your last tool call could not be parsed. Send one simple, well-formed call.');
         else if (error.kind !== 'overflow') throw error;
       }
     }
@@ -103,9 +120,15 @@ export class Bench {
     for (const given of reply.calls.slice(0, MOST_CALLS)) {
       const args = readArguments(given.args);
       // Servers parse the calls in a history, and refuse all of it for one that is not JSON.
-      const call = { id: newId(), name: given.name.toLowerCase() || 'unnamed', args: JSON.stringify(args ?? {}) };
+      const call = {
+        id: newId(),
+        name: given.name.toLowerCase() || 'unnamed',
+        args: JSON.stringify(args ?? {}),
+      };
       const input = typeof args?.command === 'string' ? args.command : call.args;
-      const result = await this.shown(call.id, call.name, input, () => runTool(this.tools, given, this.context(0.22)));
+      const result = await this.shown(call.id, call.name, input, () =>
+        runTool(this.tools, given, this.context(0.22)),
+      );
       if (!READ_ONLY.test(call.name)) await this.tree.look();
       this.verifier.sawTool(args?.command, result);
       const content = [result.output, remark(call, result)].filter(Boolean).join('\n\n');
@@ -118,7 +141,11 @@ export class Bench {
 
   /** Records a reply whose calls, if it had any, are not run. */
   record({ text, end }: Reply): void {
-    this.history.add({ role: 'assistant', content: (end === 'stop' ? text : clip(text, 300)) || '(no reply)', calls: [] });
+    this.history.add({
+      role: 'assistant',
+      content: (end === 'stop' ? text : clip(text, 300)) || '(no reply)',
+      calls: [],
+    });
   }
 
   private context(shareOfWindow: number): ToolContext {
@@ -126,7 +153,12 @@ export class Bench {
     return { folder, signal, limit: Math.min(this.model.gauge.characters(shareOfWindow), 24_000) };
   }
 
-  private async shown(id: string, name: string, input: string, work: () => Promise<ToolResult>): Promise<ToolResult> {
+  private async shown(
+    id: string,
+    name: string,
+    input: string,
+    work: () => Promise<ToolResult>,
+  ): Promise<ToolResult> {
     this.around.emit({ type: 'tool-call', id, name, input });
     const result = await work();
     this.around.emit({ type: 'tool-result', id, ...result });

@@ -4,7 +4,12 @@ import type { Brief, Effort } from '@lemming/runners/local/brief.js';
 export const EFFORTS: Record<Effort, { steps: number; tokens: number; think?: boolean; hint?: string }> = {
   low: { steps: 0.5, tokens: 0.5, think: false, hint: 'Take the shortest way.' },
   medium: { steps: 1, tokens: 1 },
-  high: { steps: 2, tokens: 2, think: true, hint: 'Find the cause and make a short plan before you change anything.' },
+  high: {
+    steps: 2,
+    tokens: 2,
+    think: true,
+    hint: 'Find the cause and make a short plan before you change anything.',
+  },
   ultra: {
     steps: 3,
     tokens: 2,

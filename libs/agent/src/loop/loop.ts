@@ -33,14 +33,16 @@ export async function work(brief: Brief, bench: Bench): Promise<Ending> {
       repeats.note('reply', flaw ?? '', tree.state);
       history.tell(objection);
     }
-    if (reminder && step % (brief.rules?.every ?? 1) === 0) history.tell(`Remember the project's rules:\n${reminder}`);
+    if (reminder && step % (brief.rules?.every ?? 1) === 0)
+      history.tell(`Remember the project's rules:\n${reminder}`);
   }
   return wrapUp(bench, repeats.stuck ? 'kept repeating itself' : `used all of its ${steps} steps`);
 }
 
 /** What makes a reply unfit to act on or to end with, in words for the model. */
 function flawOf({ end, calls, text, reasoning }: Reply): string | undefined {
-  if (end === 'looping') return 'Your reply was stopped because it kept repeating itself. Take the next step.';
+  if (end === 'looping')
+    return 'Your reply was stopped because it kept repeating itself. Take the next step.';
   if (end === 'cut' && reasoning && !text && calls.length === 0) {
     return 'You ran out of room while thinking. Think less, and take the next step.';
   }
@@ -48,7 +50,8 @@ function flawOf({ end, calls, text, reasoning }: Reply): string | undefined {
     return 'Your reply was cut off, so nothing in it was run. Send less at a time: write a short file, then add to it with edit_file.';
   }
   if (calls.length > 0) return undefined;
-  if (triesToCall(text)) return 'That tool call was malformed or named no known tool, so it was not run. Send it again.';
+  if (triesToCall(text))
+    return 'That tool call was malformed or named no known tool, so it was not run. Send it again.';
   return text === '' ? 'Your reply was empty. Call a tool, or give your answer.' : undefined;
 }
 
@@ -57,7 +60,10 @@ async function wrapUp(bench: Bench, why: string): Promise<Ending> {
   const { history, verifier } = bench;
   const failure = await verifier.failure();
   if (failure) {
-    return { answer: `Not done: the model ${why}. ${verifier.facts}`, failure: `The model ${why}, and ${clip(failure, 1500)}` };
+    return {
+      answer: `Not done: the model ${why}. ${verifier.facts}`,
+      failure: `The model ${why}, and ${clip(failure, 1500)}`,
+    };
   }
   history.tell('Stop using tools. Give your answer now, or say what you did and what is left.');
   const reply = await bench.ask({ tools: [] });

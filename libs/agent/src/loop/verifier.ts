@@ -46,7 +46,8 @@ export class Verifier {
 
   sawTool(command: unknown, { failed }: ToolResult): void {
     this.stale = this.acted = true;
-    this.excused ||= !failed && typeof command === 'string' && /\blemming (fail|ask|complete\b.*--waive)\b/.test(command);
+    this.excused ||=
+      !failed && typeof command === 'string' && /\blemming (fail|ask|complete\b.*--waive)\b/.test(command);
   }
 
   /** How the check fails on the files as they are. A question that changed nothing needs no check. */
@@ -62,10 +63,14 @@ export class Verifier {
   async objection(answer: string): Promise<string | undefined> {
     if (this.excused) return undefined;
     const failure = await this.failure();
-    const idle = this.expectsWork && this.tree.changed.length === 0 && (!this.acted || answer.includes('```'));
+    const idle =
+      this.expectsWork && this.tree.changed.length === 0 && (!this.acted || answer.includes('```'));
     if (!failure && !(idle && this.objections === 0)) return undefined;
     const mayWaive =
-      this.objections++ > 0 && this.before?.failed && this.tree.changed.length > 0 && !/\b(fail|fix|pass)/i.test(this.brief.task ?? '');
+      this.objections++ > 0 &&
+      this.before?.failed &&
+      this.tree.changed.length > 0 &&
+      !/\b(fail|fix|pass)/i.test(this.brief.task ?? '');
     return [
       idle && 'No file has changed. Make the change with write_file or edit_file, or say why none is needed.',
       failure && `You are not done: ${failure}`,

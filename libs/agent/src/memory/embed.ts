@@ -5,7 +5,9 @@ import { send } from '@lemming/runners/local/probe.js';
 import { baseUrl, findServer, namedAddress } from '@lemming/runners/local/server.js';
 import { oneLine } from '../clip.js';
 
-const answerSchema = z.object({ data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()).min(1) })) });
+const answerSchema = z.object({
+  data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()).min(1) })),
+});
 
 export interface Embedder {
   readonly model: string;
@@ -27,7 +29,8 @@ export function embedderFor(operator: Operator, config: LemaConfig): Embedder | 
       const response = await send(address, `${address.url}/embeddings`, signal, { model, input });
       if (!response.ok) throw new Error(`HTTP ${response.status}: ${oneLine(await response.text(), 200)}`);
       const { data } = answerSchema.parse(await response.json());
-      if (data.length !== input.length) throw new Error(`${data.length} vectors came for ${input.length} texts`);
+      if (data.length !== input.length)
+        throw new Error(`${data.length} vectors came for ${input.length} texts`);
       return data
         .sort((a, b) => a.index - b.index)
         .map(({ embedding }) => {

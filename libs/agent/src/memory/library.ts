@@ -24,11 +24,19 @@ export async function addNote(scope: MemoryScope, note: string): Promise<Memory>
   const text = note.trim();
   if (text === '') throw new Refusal('invalid', 'The note is empty. Say what to remember.');
   if (text.length > LONGEST_NOTE) {
-    throw new Refusal('too-large', `A note holds ${LONGEST_NOTE} characters. Put longer text in a skill or in AGENTS.md.`);
+    throw new Refusal(
+      'too-large',
+      `A note holds ${LONGEST_NOTE} characters. Put longer text in a skill or in AGENTS.md.`,
+    );
   }
   const title = oneLine(text, LONGEST_TITLE);
   const identity = oneLine(text, LONGEST_NOTE).toLowerCase();
-  const id = await saveMemory(scope.project, { kind: 'note', identity, title, body: title === text ? '' : text });
+  const id = await saveMemory(scope.project, {
+    kind: 'note',
+    identity,
+    title,
+    body: title === text ? '' : text,
+  });
   return findMemory(scope, id);
 }
 
@@ -44,5 +52,8 @@ function findMemory({ project }: MemoryScope, prefix: string): Memory {
   if (memory) return memory;
   throw matches.length === 0
     ? new Refusal('not-found', `No memory has the id "${prefix}". \`lemming memory\` lists them.`)
-    : new Refusal('invalid', `${matches.length} memories have an id that starts with "${prefix}". Give more of it.`);
+    : new Refusal(
+        'invalid',
+        `${matches.length} memories have an id that starts with "${prefix}". Give more of it.`,
+      );
 }

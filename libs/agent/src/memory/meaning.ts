@@ -8,7 +8,11 @@ import { type Embedder, embedderFor } from './embed.js';
 import { type Memory, memoryFolder, type MemoryScope, shortHash } from './store.js';
 
 /** One model scores unrelated texts near 0 and another near 0.8, so likeness is measured from these. */
-const UNRELATED = ['Bake the bread for forty minutes.', 'The river floods each spring.', 'She won the chess final.'];
+const UNRELATED = [
+  'Bake the bread for forty minutes.',
+  'The river floods each spring.',
+  'She won the chess final.',
+];
 /** How far a match must be on the way from unrelated to identical. */
 const CLOSE = 0.35;
 const BATCH = 16;
@@ -19,7 +23,12 @@ const LONGEST_TEXT = 500;
 const failedAt = new Map<string, number>();
 
 /** The ids of entries that mean much the same as the query, best first. None if embeddings are off, slow or down. */
-export async function meaningMatches(scope: MemoryScope, memories: Memory[], query: string, limitMs: number): Promise<string[]> {
+export async function meaningMatches(
+  scope: MemoryScope,
+  memories: Memory[],
+  query: string,
+  limitMs: number,
+): Promise<string[]> {
   const folder = join(memoryFolder(scope.project), 'vectors');
   if (Date.now() < (failedAt.get(folder) ?? 0) + REST_MS) return [];
   try {
@@ -27,9 +36,14 @@ export async function meaningMatches(scope: MemoryScope, memories: Memory[], que
     if (!embedder) return [];
     const signal = AbortSignal.timeout(limitMs);
     const [asked = new Float32Array()] = await embedder.embed([oneLine(query, LONGEST_TEXT)], signal);
-    const texts = [...UNRELATED, ...memories.map(({ title, body }) => oneLine(`${title}\n${body}`, LONGEST_TEXT))];
+    const texts = [
+      ...UNRELATED,
+      ...memories.map(({ title, body }) => oneLine(`${title}\n${body}`, LONGEST_TEXT)),
+    ];
     const vectors = await storedVectors(folder, embedder, texts, asked.length, signal);
-    const likeness = vectors.map((vector) => vector.reduce((sum, value, index) => sum + value * (asked[index] ?? 0), 0));
+    const likeness = vectors.map((vector) =>
+      vector.reduce((sum, value, index) => sum + value * (asked[index] ?? 0), 0),
+    );
     const floor = likeness.splice(0, UNRELATED.length).reduce((sum, value) => sum + value) / UNRELATED.length;
     return memories
       .map(({ id }, index) => ({ id, score: ((likeness[index] ?? 0) - floor) / (1 - floor) }))
@@ -44,10 +58,17 @@ export async function meaningMatches(scope: MemoryScope, memories: Memory[], que
 }
 
 /** Each text is embedded once. What is done when time runs out is kept for the next call. */
-async function storedVectors(folder: string, embedder: Embedder, texts: string[], size: number, signal: AbortSignal) {
+async function storedVectors(
+  folder: string,
+  embedder: Embedder,
+  texts: string[],
+  size: number,
+  signal: AbortSignal,
+) {
   const nameOf = (text: string): string => shortHash(`${embedder.model} ${size} ${text}`);
   const [stored, wanted] = [new Set(namesIn(folder)), new Set(texts.map(nameOf))];
-  for (const name of stored) if (!wanted.has(name) && !name.includes('.')) rmSync(join(folder, name), { force: true });
+  for (const name of stored)
+    if (!wanted.has(name) && !name.includes('.')) rmSync(join(folder, name), { force: true });
   const missing = texts.filter((text) => !stored.has(nameOf(text)));
   while (missing.length > 0) {
     const batch = missing.splice(0, BATCH);
@@ -55,5 +76,7 @@ async function storedVectors(folder: string, embedder: Embedder, texts: string[]
       writeDurably(join(folder, nameOf(batch[index] ?? '')), Buffer.from(vector.buffer));
     }
   }
-  return texts.map((text) => new Float32Array(new Uint8Array(readFileSync(join(folder, nameOf(text)))).buffer));
+  return texts.map(
+    (text) => new Float32Array(new Uint8Array(readFileSync(join(folder, nameOf(text)))).buffer),
+  );
 }

@@ -17,7 +17,10 @@ export interface Solution {
 }
 
 /** A prompt section with what is known of like tasks, if anything is. */
-export async function recallSection({ query, ...scope }: MemoryScope & { query: string }): Promise<{ section?: string; ids: string[] }> {
+export async function recallSection({
+  query,
+  ...scope
+}: MemoryScope & { query: string }): Promise<{ section?: string; ids: string[] }> {
   const found = (await findMemories(scope, query, 'recall')).slice(0, RECALLED);
   if (found.length === 0) return { ids: [] };
   const entries = found.map(({ title, body }) => `### ${oneLine(title, 160)}\n\n${clip(body, 600)}`.trim());

@@ -109,7 +109,8 @@ function changeLedger(place: MemoryPlace, change: (ledger: Ledger) => void): Pro
 
 function readLedger(place: MemoryPlace): Ledger {
   return (
-    parseJson(readText(join(memoryFolder(place), 'ledger.json')) ?? '', ledgerSchema) ?? ledgerSchema.parse({})
+    parseJson(readText(join(memoryFolder(place), 'ledger.json')) ?? '', ledgerSchema) ??
+    ledgerSchema.parse({})
   );
 }
 

@@ -16,7 +16,10 @@ export type Message =
 export interface ToolSpec {
   readonly name: string;
   readonly description: string;
-  readonly parameters: { readonly properties?: Record<string, object | boolean>; readonly required?: string[] };
+  readonly parameters: {
+    readonly properties?: Record<string, object | boolean>;
+    readonly required?: string[];
+  };
 }
 
 export interface ChatRequest {

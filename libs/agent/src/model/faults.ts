@@ -9,8 +9,14 @@ const WORDINGS: [FaultKind, RegExp][] = [
     'overflow',
     /exceed_context_size|context_length_exceeded|(exceed|greater than|reached|overflow).{0,60}context|context.{0,40}(exceed|overflow)|maximum context length|n_keep.*n_ctx|prompt (is )?too long/i,
   ],
-  ['bad-call', /(pars\w+|invalid|malformed) .{0,20}tool.?call|tool.?call.{0,20}pars|failed to parse input|xml syntax error/i],
-  ['no-tools', /not support tools|tools? param requires|enable-auto-tool-choice|tools.{0,20}(not |un)supported/i],
+  [
+    'bad-call',
+    /(pars\w+|invalid|malformed) .{0,20}tool.?call|tool.?call.{0,20}pars|failed to parse input|xml syntax error/i,
+  ],
+  [
+    'no-tools',
+    /not support tools|tools? param requires|enable-auto-tool-choice|tools.{0,20}(not |un)supported/i,
+  ],
   ['no-thinking', /not support thinking|reasoning.effort|think value/i],
   ['no-schema', /response_format|json.schema|grammar/i],
 ];

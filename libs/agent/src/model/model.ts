@@ -91,7 +91,8 @@ export class Model {
     const vague = kind === 'refused';
     if (sent.think !== undefined && (kind === 'no-thinking' || vague)) this.lacks.add('no-thinking');
     else if (sent.schema && (kind === 'no-schema' || vague)) this.lacks.add('no-schema');
-    else if (sent.tools.length > 0 && (kind === 'no-tools' || kind === 'no-schema')) this.lacks.add('no-tools');
+    else if (sent.tools.length > 0 && (kind === 'no-tools' || kind === 'no-schema'))
+      this.lacks.add('no-tools');
     else return false;
     return true;
   }
@@ -115,20 +116,27 @@ export class Model {
     const guess = { input: this.gauge.size(request), output: 0, cached: 0 };
     const report = ({ input, output, cached }: typeof guess): Usage => {
       const { usage } = this;
-      const total = { input: usage.input + input, output: usage.output + output, cached: usage.cached + cached };
+      const total = {
+        input: usage.input + input,
+        output: usage.output + output,
+        cached: usage.cached + cached,
+      };
       onUsage?.(total, { used: input + output, window: this.gauge.window });
       return total;
     };
     let reportedAt = Date.now();
     try {
       const transport = this.spec.api === 'ollama' ? streamOllama : streamOpenAi;
-      const reply = await collect(transport(this.endpoint, this.spec, request, watchedFetch), (prose, characters) => {
-        if (prose) onProse(prose);
-        guess.output = Math.ceil(characters / 4);
-        if (Date.now() < reportedAt + 1000) return;
-        reportedAt = Date.now();
-        report(guess);
-      });
+      const reply = await collect(
+        transport(this.endpoint, this.spec, request, watchedFetch),
+        (prose, characters) => {
+          if (prose) onProse(prose);
+          guess.output = Math.ceil(characters / 4);
+          if (Date.now() < reportedAt + 1000) return;
+          reportedAt = Date.now();
+          report(guess);
+        },
+      );
       Object.assign(this.usage, report(reply.tokens ?? guess));
       return reply;
     } catch (error) {

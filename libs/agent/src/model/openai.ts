@@ -85,7 +85,13 @@ function toWire(message: Message): ChatCompletionMessageParam {
 }
 
 function toDelta({ error, choices, usage }: z.infer<typeof chunkSchema>): Delta {
-  if (error) throw new APIError(undefined, typeof error === 'string' ? { message: error } : error, undefined, undefined);
+  if (error)
+    throw new APIError(
+      undefined,
+      typeof error === 'string' ? { message: error } : error,
+      undefined,
+      undefined,
+    );
   const [choice] = choices ?? [];
   const piece = choice?.delta ?? choice?.message;
   return {
@@ -95,9 +101,15 @@ function toDelta({ error, choices, usage }: z.infer<typeof chunkSchema>): Delta 
       index: index ?? undefined,
       id: id ?? undefined,
       name: call?.name ?? undefined,
-      args: typeof call?.arguments === 'string' ? call.arguments : JSON.stringify(call?.arguments ?? undefined),
+      args:
+        typeof call?.arguments === 'string' ? call.arguments : JSON.stringify(call?.arguments ?? undefined),
     })),
-    end: choice?.finish_reason === 'length' ? 'cut' : choice?.finish_reason || choice?.message ? 'stop' : undefined,
+    end:
+      choice?.finish_reason === 'length'
+        ? 'cut'
+        : choice?.finish_reason || choice?.message
+          ? 'stop'
+          : undefined,
     tokens: usage
       ? {
           input: usage.prompt_tokens,

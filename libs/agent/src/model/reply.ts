@@ -33,7 +33,11 @@ export async function collect(
       const open = calls.findLast((call) => index === undefined || call.index === index);
       const isNew = open && (id && open.id ? id !== open.id : Boolean(name) && isJson(open.args));
       if (!open || isNew) calls.push({ index, id, name: name ?? '', args });
-      else Object.assign(open, { name: name === open.name ? name : open.name + (name ?? ''), args: open.args + args });
+      else
+        Object.assign(open, {
+          name: name === open.name ? name : open.name + (name ?? ''),
+          args: open.args + args,
+        });
       all += args;
     }
     end = delta.end ?? end;
@@ -57,14 +61,18 @@ export async function collect(
 /** Some templates open the tag themselves, so that only its end is in the reply. */
 function splitThinking(text: string): [thought: string, answer: string] {
   const [whole = '', thought = ''] =
-    /^\s*<think>(.*?)(?:<\/think>|$)/s.exec(text) ?? /^((?:(?!<tool_call>|<function=|\{\s*"name").)*?)<\/think>\s*\n/s.exec(text) ?? [];
+    /^\s*<think>(.*?)(?:<\/think>|$)/s.exec(text) ??
+    /^((?:(?!<tool_call>|<function=|\{\s*"name").)*?)<\/think>\s*\n/s.exec(text) ??
+    [];
   return [thought, text.slice(whole.length).trim()];
 }
 
 /** What can be shown already: no thinking, no tool call written as text, nor what may be the start of either. */
 function proseSoFar(text: string): string {
   const answer = text.replace(/^\s*(<think>.*?(<\/think>\s*|$))?/s, '');
-  const call = answer.search(/<tool_call|<function=|\[TOOL_|(```\w*\s*)?\{\s*"name"|(<\w*|\[[A-Z]*|(`+\w*\s*)?\{\s*"?\w*|`+\w*\s*)$/);
+  const call = answer.search(
+    /<tool_call|<function=|\[TOOL_|(```\w*\s*)?\{\s*"name"|(<\w*|\[[A-Z]*|(`+\w*\s*)?\{\s*"?\w*|`+\w*\s*)$/,
+  );
   return call === -1 ? answer : answer.slice(0, call);
 }
 

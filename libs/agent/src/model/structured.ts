@@ -12,7 +12,11 @@ export type AskForJson = (words: string, schema: Record<string, unknown>) => Pro
  * A value that fits `schema`, or undefined if the model gave none in a few tries. llama.cpp does not show a schema
  * to the model, skips parts of it and breaks on nested references. So it is inlined, spelled out and checked here.
  */
-export async function askForValue<T>(ask: AskForJson, what: string, schema: z.ZodType<T>): Promise<T | undefined> {
+export async function askForValue<T>(
+  ask: AskForJson,
+  what: string,
+  schema: z.ZodType<T>,
+): Promise<T | undefined> {
   const { $schema: _, ...jsonSchema } = z.toJSONSchema(schema, { reused: 'inline', io: 'input' });
   let words = `${what} Reply with JSON only, fitting this schema:\n${JSON.stringify(jsonSchema)}`;
   for (let tries = 0; tries < TRIES; tries++) {
@@ -27,5 +31,7 @@ export async function askForValue<T>(ask: AskForJson, what: string, schema: z.Zo
 }
 
 export function jsonIn(text: string): unknown {
-  return readJson(text.slice(text.search(/[{[]/), Math.max(text.lastIndexOf('}'), text.lastIndexOf(']')) + 1));
+  return readJson(
+    text.slice(text.search(/[{[]/), Math.max(text.lastIndexOf('}'), text.lastIndexOf(']')) + 1),
+  );
 }

@@ -40,7 +40,9 @@ function markupCall(text: string, start: number, opening: string, name: string):
   const rest = text.slice(start + opening.length);
   const [whole = '', body = ''] = /^(.*?)(?:<\/function>|(?=<\/tool_call>|<function=)|$)/s.exec(rest) ?? [];
   // One line break at each end belongs to the markup. Any other space is the value's, such as its indentation.
-  const values = [...body.matchAll(/<parameter=(\w+)>\r?\n?(.*?)\r?\n?(?:<\/parameter>|(?=<parameter=)|$)/gs)];
+  const values = [
+    ...body.matchAll(/<parameter=(\w+)>\r?\n?(.*?)\r?\n?(?:<\/parameter>|(?=<parameter=)|$)/gs),
+  ];
   const args = Object.fromEntries(values.map(([, key = '', value]) => [key, value]));
   const json = values.length === 0 && body.trim();
   return { name, args: json || JSON.stringify(args), start, end: start + opening.length + whole.length };
@@ -50,7 +52,9 @@ function jsonCall(text: string, start: number): Found | undefined {
   const end = endOfObject(text, start);
   const call = callSchema.safeParse(readJson(text.slice(start, end))).data;
   const args = call?.arguments ?? call?.parameters ?? {};
-  return call && { name: call.name, args: typeof args === 'string' ? args : JSON.stringify(args), start, end };
+  return (
+    call && { name: call.name, args: typeof args === 'string' ? args : JSON.stringify(args), start, end }
+  );
 }
 
 /** Where the braces that open at `start` close, or else where the call's wrapper or the text ends. */
@@ -91,7 +95,8 @@ export function withToolsAsText(request: ChatRequest): ChatRequest {
     tools: [],
     messages: request.messages.map((message): Message => {
       if (message.role === 'user') return message;
-      if (message.role === 'tool') return { role: 'user', content: `Result of ${message.name}:\n${message.content}` };
+      if (message.role === 'tool')
+        return { role: 'user', content: `Result of ${message.name}:\n${message.content}` };
       const content = [message.content, ...message.calls.map(writeCall)].join('\n').trim();
       return { role: 'assistant', content, calls: [] };
     }),
@@ -99,7 +104,9 @@ export function withToolsAsText(request: ChatRequest): ChatRequest {
 }
 
 function signature({ name, parameters: { properties = {}, required = [] } }: ToolSpec): string {
-  return `${name}(${Object.keys(properties).map((key) => (required.includes(key) ? key : `${key}?`)).join(', ')})`;
+  return `${name}(${Object.keys(properties)
+    .map((key) => (required.includes(key) ? key : `${key}?`))
+    .join(', ')})`;
 }
 
 function writeCall({ name, args }: Call): string {

@@ -14,15 +14,25 @@ const LONGEST_LINE = 2000;
 export const readFile = defineTool(
   'read_file',
   'Read a file. offset is the first line. With pattern, show only the matching lines.',
-  { path, offset: optionalCount, limit: optionalCount, pattern: z.string().optional(), context: optionalCount },
+  {
+    path,
+    offset: optionalCount,
+    limit: optionalCount,
+    pattern: z.string().optional(),
+    context: optionalCount,
+  },
   (args, { folder, limit }) => {
     const lines = readLines(folder, args.path);
     const show = (line = ''): string => clip(line, Math.min(LONGEST_LINE, limit - 200));
     if (args.pattern) {
       const around = Math.min(args.context ?? 3, 50);
       const hits = lineMatcher(args.pattern)(lines);
-      const near = hits.slice(0, 20).flatMap((hit) => Array.from({ length: around * 2 + 1 }, (_, n) => hit - around + n));
-      const shown = [...new Set(near)].filter((index) => index in lines).map((index) => `${index + 1}: ${show(lines[index])}`);
+      const near = hits
+        .slice(0, 20)
+        .flatMap((hit) => Array.from({ length: around * 2 + 1 }, (_, n) => hit - around + n));
+      const shown = [...new Set(near)]
+        .filter((index) => index in lines)
+        .map((index) => `${index + 1}: ${show(lines[index])}`);
       const more = hits.length > 20 ? `\n[${hits.length - 20} more matches. Narrow the pattern.]` : '';
       return listing(shown, Infinity, limit - 60, 'Narrow the pattern.') + more || 'No line matches.';
     }
@@ -32,7 +42,10 @@ export const readFile = defineTool(
     const wanted = lines.slice(first - 1, first - 1 + (args.limit || 200));
     const shown = fitting(wanted.map(show), Infinity, limit - 100);
     const last = first + shown.length - 1;
-    const next = last < lines.length ? `\n[Lines ${first}-${last} of ${lines.length}. Go on with offset ${last + 1}.]` : '';
+    const next =
+      last < lines.length
+        ? `\n[Lines ${first}-${last} of ${lines.length}. Go on with offset ${last + 1}.]`
+        : '';
     return shown.join('\n') + next;
   },
 );
@@ -55,8 +68,10 @@ export const editFile = defineTool(
   { path, old: z.string(), new: z.string() },
   ({ path, ...edit }, { folder }) => {
     const bytes = readTextBytes(folder, path);
-    if (!isUtf8(bytes)) throw new Error(`${path} is not UTF-8, so this edit would damage it. Use sed through bash.`);
-    if (edit.old.trim() === '') throw new Error('"old" is empty. Give the text to replace, or use write_file.');
+    if (!isUtf8(bytes))
+      throw new Error(`${path} is not UTF-8, so this edit would damage it. Use sed through bash.`);
+    if (edit.old.trim() === '')
+      throw new Error('"old" is empty. Give the text to replace, or use write_file.');
     if (edit.old === edit.new) throw new Error('"old" and "new" are the same, so nothing would change.');
     const [, mark = '', before = ''] = /^(\uFEFF?)(.*)/s.exec(bytes.toString()) ?? [];
     const { text, start, end } = replaceOnce(before, edit);

@@ -3,7 +3,9 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { globby } from 'globby';
 
 const LARGEST_FILE = 8 * 1024 * 1024;
-const NEVER_LISTED = ['.git', 'node_modules', '.venv', '__pycache__', '.pytest_cache'].map((name) => `**/${name}/**`);
+const NEVER_LISTED = ['.git', 'node_modules', '.venv', '__pycache__', '.pytest_cache'].map(
+  (name) => `**/${name}/**`,
+);
 
 /** Where a path really leads. Throws if that is outside the project, by `..` or through a link. */
 export function inside(folder: string, path: string): string {
@@ -13,7 +15,9 @@ export function inside(folder: string, path: string): string {
 }
 
 function realPath(path: string): string {
-  return lstatSync(path, { throwIfNoEntry: false }) ? realpathSync(path) : join(realPath(dirname(path)), basename(path));
+  return lstatSync(path, { throwIfNoEntry: false })
+    ? realpathSync(path)
+    : join(realPath(dirname(path)), basename(path));
 }
 
 /** The project's own files under `path`, relative to the project: not ignored ones, and not dependencies. */
@@ -35,7 +39,8 @@ export function readTextBytes(folder: string, path: string): Buffer {
   if (!existsSync(file)) throw new Error(`${path} does not exist. Find files with glob or list_dir.`);
   const stats = statSync(file);
   if (!stats.isFile()) throw new Error(`${path} is not a file. Use list_dir for a folder.`);
-  if (stats.size > LARGEST_FILE) throw new Error(`${path} is too large. Use head, tail or grep through bash.`);
+  if (stats.size > LARGEST_FILE)
+    throw new Error(`${path} is too large. Use head, tail or grep through bash.`);
   const bytes = readFileSync(file);
   if (bytes.includes(0)) throw new Error(`${path} is not a UTF-8 text file.`);
   return bytes;

@@ -26,7 +26,9 @@ export function replaceOnce(text: string, edit: Edit): { text: string; start: nu
     if (!place) continue;
     if (places.length > 1) {
       const lines = places.map(({ start }) => lineAt(text, start)).join(', ');
-      throw new Error(`"old" matches more than one place (lines ${lines}). Add the lines around it, so that it matches one.`);
+      throw new Error(
+        `"old" matches more than one place (lines ${lines}). Add the lines around it, so that it matches one.`,
+      );
     }
     const content = place.content.replaceAll(/\r?\n/g, lineBreak);
     const changed = text.slice(0, place.start) + content + text.slice(place.end);
@@ -42,7 +44,11 @@ type Range = readonly [start: number, end: number];
 
 function positions(text: string, part: string, accept: (range: Range) => boolean = () => true): Range[] {
   const found: Range[] = [];
-  for (let at = text.indexOf(part); part !== '' && at >= 0 && found.length < 8; at = text.indexOf(part, at + 1)) {
+  for (
+    let at = text.indexOf(part);
+    part !== '' && at >= 0 && found.length < 8;
+    at = text.indexOf(part, at + 1)
+  ) {
     if (accept([at, at + part.length])) found.push([at, at + part.length]);
   }
   return found;
@@ -63,10 +69,9 @@ function fold(text: string): { folded: string; origin: number[] } {
 function looseMatches(text: string, old: string): Range[] {
   const { folded, origin } = fold(text);
   const splitsWord = (at: number): boolean => /^\w\w$/.test(folded.slice(Math.max(at - 1, 0), at + 1));
-  return positions(folded, fold(old.trim()).folded, (range) => !range.some(splitsWord)).map(([start, end]) => [
-    origin[start] ?? 0,
-    (origin[end - 1] ?? 0) + 1,
-  ]);
+  return positions(folded, fold(old.trim()).folded, (range) => !range.some(splitsWord)).map(
+    ([start, end]) => [origin[start] ?? 0, (origin[end - 1] ?? 0) + 1],
+  );
 }
 
 const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';
@@ -77,10 +82,16 @@ function fitIndentation(text: string, [from, end]: Range, edit: Edit) {
   const lineStart = text.lastIndexOf('\n', from) + 1;
   const start = /^[ \t]*$/.test(text.slice(lineStart, from)) ? lineStart : from;
   const actual = filledLines(text.slice(start, end)).map(indentOf);
-  const pairs = filledLines(edit.old).map((line, index) => ({ said: indentOf(line), real: actual[index] ?? '' }));
+  const pairs = filledLines(edit.old).map((line, index) => ({
+    said: indentOf(line),
+    real: actual[index] ?? '',
+  }));
   // Models often trim the first line alone.
   const restIsRight = pairs.length > 1 && pairs.slice(1).every(({ said, real }) => said === real);
-  const lines = edit.new.replace(/^\s*\n/, '').trimEnd().split(/\r?\n/);
+  const lines = edit.new
+    .replace(/^\s*\n/, '')
+    .trimEnd()
+    .split(/\r?\n/);
   const shifted = lines.map((line, index) => {
     if (line.trim() === '' || (index > 0 && restIsRight)) return line;
     const known = (index === 0 ? pairs.slice(0, 1) : pairs).toSorted((a, b) => b.said.length - a.said.length);
@@ -100,7 +111,10 @@ function nearestLines(text: string, old: string): string {
   const likeness = (a: string, b: string): number => 1 - distance(a, b) / Math.max(a.length, b.length, 1);
   let best = { at: -1, score: 0.3 * sample.length };
   for (let at = 0; at < lines.length; at++) {
-    const score = sample.reduce((sum, line, index) => sum + likeness(line, lines[at + index]?.trim().slice(0, 200) ?? ''), 0);
+    const score = sample.reduce(
+      (sum, line, index) => sum + likeness(line, lines[at + index]?.trim().slice(0, 200) ?? ''),
+      0,
+    );
     if (score > best.score) best = { at, score };
   }
   if (best.at < 0) return ' Read the file, and copy the text exactly.';

@@ -31,7 +31,9 @@ export const grep = defineTool(
       }
       if (found.length > MOST_MATCHES) break;
     }
-    return listing(found, MOST_MATCHES, limit, 'There may be others. Narrow the search.') || 'No line matches.';
+    return (
+      listing(found, MOST_MATCHES, limit, 'There may be others. Narrow the search.') || 'No line matches.'
+    );
   },
 );
 

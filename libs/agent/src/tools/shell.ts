@@ -28,7 +28,11 @@ export interface Exit {
 }
 
 /** What it leaves in the background lives until `signal` aborts. Without `seconds`, only the signal limits it. */
-export async function runShell(command: string, { folder, limit, signal }: ToolContext, seconds?: number): Promise<Exit> {
+export async function runShell(
+  command: string,
+  { folder, limit, signal }: ToolContext,
+  seconds?: number,
+): Promise<Exit> {
   signal.throwIfAborted();
   const child = spawn(existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh', ['-c', `exec 2>&1; ${command}`], {
     cwd: folder,

@@ -22,16 +22,18 @@ export interface ToolResult {
 }
 
 /** What models that were trained on other agents' tools call the same arguments. */
-const ALIASES: Record<string, string> = {
-  file: 'path',
-  file_path: 'path',
-  filename: 'path',
-  old_str: 'old',
-  old_string: 'old',
-  new_str: 'new',
-  new_string: 'new',
-  cmd: 'command',
-};
+const ALIASES = new Map(
+  Object.entries({
+    file: 'path',
+    file_path: 'path',
+    filename: 'path',
+    old_str: 'old',
+    old_string: 'old',
+    new_str: 'new',
+    new_string: 'new',
+    cmd: 'command',
+  }),
+);
 
 /** Markup has no numbers, and models leave unused arguments empty. */
 export const optionalCount = z.coerce.number().nonnegative().transform(Math.floor).optional();
@@ -45,7 +47,9 @@ export function defineTool<Shape extends z.ZodRawShape>(
   const schema = z.object(shape);
   const { properties = {}, required = [] } = z.toJSONSchema(schema, { io: 'input' });
   // Types alone: bounds and defaults would cost tokens on every request.
-  const types = Object.entries(properties).map(([key, value]) => [key, { type: typeof value === 'object' && value.type }] as const);
+  const types = Object.entries(properties).map(
+    ([key, value]) => [key, { type: typeof value === 'object' && value.type }] as const,
+  );
   const parameters = { type: 'object', properties: Object.fromEntries(types), required };
   return {
     name,
@@ -55,7 +59,9 @@ export function defineTool<Shape extends z.ZodRawShape>(
       const parsed = schema.safeParse(args);
       if (parsed.success) return run(parsed.data, context);
       const wrong = parsed.error.issues.map(({ path }) => path.join('.')).join(', ');
-      throw new Error(`Missing or wrong: ${wrong}. Call ${name} with ${JSON.stringify(parameters.properties)}.`);
+      throw new Error(
+        `Missing or wrong: ${wrong}. Call ${name} with ${JSON.stringify(parameters.properties)}.`,
+      );
     },
   };
 }
@@ -63,9 +69,11 @@ export function defineTool<Shape extends z.ZodRawShape>(
 /** Undefined if the text is not a whole JSON object. */
 export function readArguments(text: string): Record<string, unknown> | undefined {
   const value = readJson(text.trim() || '{}');
-  const args = z.record(z.string(), z.unknown()).safeParse(typeof value === 'string' ? readJson(value) : value).data;
+  const args = z
+    .record(z.string(), z.unknown())
+    .safeParse(typeof value === 'string' ? readJson(value) : value).data;
   const given = args && Object.entries(args).filter(([, each]) => each !== null);
-  return given && Object.fromEntries(given.map(([key, each]) => [Object.hasOwn(ALIASES, key) ? ALIASES[key] : key, each]));
+  return given && Object.fromEntries(given.map(([key, each]) => [ALIASES.get(key) ?? key, each]));
 }
 
 /** Whatever goes wrong becomes a result that the model can read and correct. */
@@ -76,9 +84,11 @@ export async function runTool(
 ): Promise<ToolResult> {
   try {
     const tool = tools.find(({ name }) => name === call.name.toLowerCase());
-    if (!tool) throw new Error(`There is no tool "${call.name}". Use ${tools.map(({ name }) => name).join(', ')}.`);
+    if (!tool)
+      throw new Error(`There is no tool "${call.name}". Use ${tools.map(({ name }) => name).join(', ')}.`);
     const args = readArguments(call.args);
-    if (!args) throw new Error('The arguments are not a whole JSON object, so nothing was run. Send the call again.');
+    if (!args)
+      throw new Error('The arguments are not a whole JSON object, so nothing was run. Send the call again.');
     return { output: clip(await tool.run(args, context), context.limit) || '(no output)', failed: false };
   } catch (error) {
     context.signal.throwIfAborted();

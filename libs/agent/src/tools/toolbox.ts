@@ -9,7 +9,13 @@ import { defineTool, optionalCount, type Tool } from './tool.js';
 /** `gateway` is the sandbox's one way out. */
 export function toolbox({ web, skills }: Pick<Brief, 'web' | 'skills'>, gateway: Endpoint): Tool[] {
   return [
-    ...[readFile, writeFile, editFile, grep, glob, listDir, bash],
+    readFile,
+    writeFile,
+    editFile,
+    grep,
+    glob,
+    listDir,
+    bash,
     ...(web ? webTools(gateway, web.searxng) : []),
     ...(skills.length > 0 ? [skillTool(skills)] : []),
   ];
@@ -18,8 +24,11 @@ export function toolbox({ web, skills }: Pick<Brief, 'web' | 'skills'>, gateway:
 function webTools(gateway: Endpoint, searxng?: string): Tool[] {
   const load = () => import('../web/agent-web.part.js');
   return [
-    defineTool('web_search', 'Search the web.', { query: z.string().trim().min(1) }, async ({ query }, { signal }) =>
-      (await load()).searchWeb({ gateway, signal }, query, searxng),
+    defineTool(
+      'web_search',
+      'Search the web.',
+      { query: z.string().trim().min(1) },
+      async ({ query }, { signal }) => (await load()).searchWeb({ gateway, signal }, query, searxng),
     ),
     defineTool(
       'web_fetch',

@@ -2,7 +2,19 @@ import { convert } from 'html-to-text';
 import { oneLine } from '../clip.js';
 import { download, type WebAccess } from './download.js';
 
-const CLUTTER = ['script', 'style', 'noscript', 'template', 'svg', 'img', 'nav', 'aside', 'footer', 'button', 'select'];
+const CLUTTER = [
+  'script',
+  'style',
+  'noscript',
+  'template',
+  'svg',
+  'img',
+  'nav',
+  'aside',
+  'footer',
+  'button',
+  'select',
+];
 
 export async function readPage(access: WebAccess, address: string): Promise<string> {
   const url = /^[a-z][a-z\d+.-]*:\/\//i.test(address) ? address : `https://${address}`;

@@ -19,7 +19,9 @@ const searxngSchema = z.object({
 export async function searchWeb(access: WebAccess, q: string, searxng?: string): Promise<string> {
   const query = new URLSearchParams({ q }).toString();
   const hits = searxng
-    ? searxngHits(await download(access, `${searxng.replace(/(\/search)?\/*$/, '')}/search?${query}&format=json`))
+    ? searxngHits(
+        await download(access, `${searxng.replace(/(\/search)?\/*$/, '')}/search?${query}&format=json`),
+      )
     : duckDuckGoHits(await download(access, `https://html.duckduckgo.com/html/?${query}`));
   const shown = hits
     .slice(0, 5)
@@ -33,7 +35,8 @@ function blocked(why: string): Error {
 
 function duckDuckGoHits({ status, type, text }: Download): Hit[] {
   // Its test for robots comes with a 202, and sometimes with a 200.
-  if (status !== 200) throw blocked(`HTTP ${status}${type.includes('html') ? '' : `: ${oneLine(text, 200)}`}`);
+  if (status !== 200)
+    throw blocked(`HTTP ${status}${type.includes('html') ? '' : `: ${oneLine(text, 200)}`}`);
   const page = parse(text);
   const hits = page.querySelectorAll('.result:not(.result--ad)').flatMap((result): Hit[] => {
     const link = result.querySelector('a.result__a');
