@@ -39,11 +39,7 @@ export function requireProgram(words: Words, operator: Operator, folder?: string
         : `Set LEMMING_AGENTS=${[...agents.filter((agent) => agent !== 'none'), cli].join(',')}`;
     throw new Refusal('unavailable', `The runner image has no ${cli}. ${remedy}, or use --sandbox none.`);
   }
-  const shared = [
-    ...SYSTEM_FOLDERS,
-    ...mounts.map((mount) => mount.sandbox),
-    ...(folder ? [folder] : []),
-  ];
+  const shared = [...SYSTEM_FOLDERS, ...mounts.map((mount) => mount.sandbox), ...(folder ? [folder] : [])];
   const found = program.includes('/') || IN_RUNNER_IMAGE.test(program) ? null : onHost(program, operator);
   const hostOnly = [found ?? '', ...words].find(
     (path) => isAbsolute(path) && !shared.some((place) => isWithin(place, path)) && isFile(path),

@@ -52,8 +52,8 @@ async function statusOf(name: string, operator: Operator, context?: RunnerContex
 }
 
 /** Each known runner with the credential that it would use, or with what it lacks. */
-export function explainRunners(operator: Operator): Promise<RunnerStatus[]> {
-  return Promise.all(RUNNER_NAMES.map((name) => statusOf(name, operator)));
+export function explainRunners(operator: Operator, context?: RunnerContext): Promise<RunnerStatus[]> {
+  return Promise.all(RUNNER_NAMES.map((name) => statusOf(name, operator, context)));
 }
 
 /** The first agent CLI that has a credential, else the built-in agent if a model server answers. */

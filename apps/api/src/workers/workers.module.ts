@@ -7,7 +7,7 @@ import { QueueExecutor } from '@lemming/queue/api/queue-executor.js';
 import { admitWorkers, type Workplace } from '@lemming/queue/api/worker-door.js';
 import type { Executor } from '@lemming/queue/job.js';
 import { workerToken } from '@lemming/queue/worker-token.js';
-import { createExecutor, sandboxProblem } from '@lemming/sandbox/executor.js';
+import { createExecutor, engineProblem } from '@lemming/sandbox/executor.js';
 
 export const EXECUTOR = Symbol('executor');
 /** Gives the workers that are connected. A server that runs its jobs itself has none. */
@@ -29,7 +29,7 @@ async function chooseDelivery(operator: Operator): Promise<Delivery> {
     return {
       executor: await createExecutor(operator),
       workers: async () => [],
-      problem: () => sandboxProblem(operator),
+      problem: async () => (operator.settings.sandbox === 'docker' ? engineProblem(operator) : undefined),
     };
   }
   const token = await workerToken(operator);
