@@ -25,6 +25,8 @@ export class Attempt implements Stage {
   readonly config: Config;
   /** Commands that the agent ran, for the project's memory. */
   readonly commands: string[] = [];
+  /** The output of the last tool call that failed, for the same. */
+  lastError: string | undefined;
   /** Memories that its prompt held. */
   recalled: string[] = [];
 
@@ -106,6 +108,12 @@ export class Attempt implements Stage {
   }
 
   async update(change: (roadmap: Roadmap) => Roadmap, { adds } = { adds: 0 }): Promise<Roadmap> {
+    if (this.keepsRoadmapStill) {
+      throw new Refusal(
+        'forbidden',
+        'The roadmap is read-only during an attempt in place. Put it in a progress note.',
+      );
+    }
     this.run.countAddedTasks(adds);
     try {
       return await this.run.roadmap.update((roadmap) => {
@@ -124,6 +132,7 @@ export class Attempt implements Stage {
       throw new Refusal('too-large', 'This attempt has used up its room for notes.');
     this.noteRoom -= text.length;
     this.record.moved = true;
+    if (this.keepsRoadmapStill) return this.save({ held_notes: [...this.record.held_notes, text] });
     const notes = [...this.record.held_notes.splice(0), text];
     try {
       await this.update((roadmap) =>
@@ -164,6 +173,12 @@ export class Attempt implements Stage {
   close(): void {
     this.run.signal.removeEventListener('abort', this.followRun);
     this.journal.close();
+  }
+
+  /** Replacing the file would lift its read-only mount in a container that has the folder itself. */
+  private get keepsRoadmapStill(): boolean {
+    const { options, record } = this.run;
+    return options.in_place === true && record.sandbox === 'docker' && this.record.step !== 'replan';
   }
 
   private findHooks(): Hook[] {

@@ -12,7 +12,7 @@ export async function remember(attempt: Attempt): Promise<void> {
     description: task.description,
     files: record.change.files.map(({ path }) => path),
     commands: attempt.commands,
-    error: history.findLast(({ outcome }) => outcome === 'check-failed')?.reason,
+    error: history.findLast(({ outcome }) => outcome === 'check-failed')?.reason ?? attempt.lastError,
     fix: record.message || attempt.current.progress.slice(task.progress.length).join('\n'),
     helped: attempt.recalled,
   }).catch((error: unknown) =>

@@ -58,7 +58,7 @@ export async function work(attempt: Attempt, choice: Choice): Promise<Ending | u
     },
     onSave: (saved) => attempt.save({ work: saved, moved: true }),
     onSaved: () => (record.open_jobs = started ? [] : resumes),
-    onEvent: (event) => collectCommand(attempt, event),
+    onEvent: (event) => collectForMemory(attempt, event),
   });
 
   const request =
@@ -88,7 +88,9 @@ export async function work(attempt: Attempt, choice: Choice): Promise<Ending | u
   return undefined;
 }
 
-function collectCommand({ commands }: Attempt, event: AgentEvent): void {
+function collectForMemory(attempt: Attempt, event: AgentEvent): void {
+  const { commands } = attempt;
+  if (event.type === 'tool-result' && event.failed) attempt.lastError = event.output.slice(-4000);
   if (event.type !== 'tool-call' || !/bash|shell|command|exec/i.test(event.name)) return;
   if (commands.push(clip(event.input, 300)) > KEPT_COMMANDS) commands.shift();
 }

@@ -125,18 +125,18 @@ export class RunnerPool {
       task.runner ??
       usual ??
       (await (this.fallbackDefault ??= defaultRunner(services.operator, project)));
-    // The run's model and arguments were meant for the run's runner.
-    const isUsual =
-      fallback === undefined && (task.runner === undefined || task.runner === usual || usual === undefined);
+    // A model or an argument was meant for the runner that it was set beside.
+    const meantFor = (runner: string | undefined): boolean =>
+      fallback === undefined && (runner ?? command) === command;
     const model =
-      fallback === undefined
-        ? (task.model ?? (isUsual ? (options.model ?? config.model) : undefined))
-        : undefined;
+      (fallback === undefined ? task.model : undefined) ??
+      (meantFor(usual) ? options.model : undefined) ??
+      (meantFor(config.runner) ? config.model : undefined);
     const key = JSON.stringify([command, model]);
     const runner =
       this.resolved.get(key) ?? resolveRunner(command, services.operator, { folder: project.folder, model });
     this.resolved.set(key, runner);
-    return { runner: await runner, command, model, args: isUsual ? (options.args ?? []) : [] };
+    return { runner: await runner, command, model, args: meantFor(usual) ? (options.args ?? []) : [] };
   }
 
   private hasRoom({ runner }: Choice): boolean {
