@@ -10,8 +10,12 @@ const scalar = z.union([z.string(), z.number(), z.boolean()], { error: 'expected
 const text = scalar.transform(String);
 const name = text.transform((value) => value.trim());
 
-function reading<Value>(expected: string, read: (text: string) => Value | undefined) {
-  return z.union([z.string(), z.number()], { error: `expected ${expected}` }).transform((typed, context) => {
+function reading<Value>(
+  expected: string,
+  read: (text: string) => Value | undefined,
+  usual: z.ZodType<string | number> = z.number(),
+) {
+  return z.union([usual, z.string()], { error: `expected ${expected}` }).transform((typed, context) => {
     const value = read(String(typed).trim());
     if (value !== undefined) return value;
     context.addIssue({ code: 'custom', message: `expected ${expected}`, input: typed });
@@ -46,9 +50,7 @@ const cap = (form: typeof amount) => form.transform((value) => value || undefine
 
 function word<Word extends string>(words: readonly Word[], synonyms: Readonly<Record<string, Word>> = {}) {
   const known = new Map([...words.map((each) => [each, each] as const), ...Object.entries(synonyms)]);
-  return reading(`one of ${words.join(', ')}`, (typed) => known.get(keyName(typed))).meta({
-    examples: [...words],
-  });
+  return reading(`one of ${words.join(', ')}`, (typed) => known.get(keyName(typed)), z.enum(words));
 }
 
 const entries = z.array(scalar.nullable());

@@ -4,7 +4,7 @@ import { isMap, isSeq } from 'yaml';
 import { messageOf, Refusal } from '@lemming/base/refusal.js';
 import { findFault } from '../faults.js';
 import type { Roadmap, Task } from '../schema.js';
-import { pairOf, type Parsed, parseYaml, rangeOf, UnknownAlias, YamlFault } from '../yaml/parse.js';
+import { pairOf, type Parsed, parseYaml, rangeOf, YamlFault } from '../yaml/parse.js';
 import { cut, findSections, plainText, type Sections } from '../yaml/sections.js';
 import { type Entry, nodeAt, readEntry, readFrame } from '../yaml/values.js';
 import { derivedId, hashOf, type Layout, MAX_TASKS, type Snapshot } from './snapshot.js';
@@ -63,42 +63,38 @@ async function readInPieces(
   const before = entriesByText(known);
   const entries: Entry[] = [];
   let turnEnds = performance.now() + TURN_MS;
-  try {
-    for (const piece of pieces) {
-      const unchanged = before?.get(piece.toString('latin1'));
-      const read = (parsed: Parsed) =>
-        parsed.entangled ? false : readEntry(valueOf(parsed, 0), nodeAt(parsed.document.contents, [0]));
-      const entry = unchanged ?? within(plainText(piece), read, () => linesBefore(piece));
-      if (entry === false) return undefined;
-      entries.push(entry);
-      if (performance.now() < turnEnds) continue;
-      await yieldTurn();
-      turnEnds = performance.now() + TURN_MS;
-    }
-    const headLines = countLines(plainText(head));
-    const frame = within(
-      plainText(Buffer.concat([head, tail])),
-      (parsed) => !parsed.entangled && readFrame(valueOf(parsed), parsed.document.contents),
-      (line) => (line > headLines ? linesBefore(tail) - headLines : 0),
-    );
-    if (!frame || frame.entries.length > 0) return undefined;
-    const lineOf = (entry: number, field: string): number => {
-      const piece = pieces[entry] ?? tail;
-      const text = plainText(piece);
-      return (
-        linesBefore(piece) + lineAt(text, rangeOf(nodeAt(parseYaml(text).document.contents, [0, field]))[0])
-      );
-    };
-    return { ...frame, entries, entangled: false, lineOf };
-  } catch (error) {
-    if (error instanceof UnknownAlias) return undefined;
-    throw error;
+  for (const piece of pieces) {
+    const unchanged = before?.get(piece.toString('latin1'));
+    const read = (parsed: Parsed) =>
+      parsed.entangled ? false : readEntry(valueOf(parsed, 0), nodeAt(parsed.document.contents, [0]));
+    const entry = unchanged ?? within(plainText(piece), read, () => linesBefore(piece));
+    if (entry === false) return undefined;
+    entries.push(entry);
+    if (performance.now() < turnEnds) continue;
+    await yieldTurn();
+    turnEnds = performance.now() + TURN_MS;
   }
+  const headLines = countLines(plainText(head));
+  const frame = within(
+    plainText(Buffer.concat([head, tail])),
+    (parsed) => !parsed.entangled && readFrame(valueOf(parsed), parsed.document.contents),
+    (line) => (line > headLines ? linesBefore(tail) - headLines : 0),
+  );
+  if (!frame || frame.entries.length > 0) return undefined;
+  const lineOf = (entry: number, field: string): number => {
+    const piece = pieces[entry] ?? tail;
+    const text = plainText(piece);
+    return (
+      linesBefore(piece) + lineAt(text, rangeOf(nodeAt(parseYaml(text).document.contents, [0, field]))[0])
+    );
+  };
+  return { ...frame, entries, entangled: false, lineOf };
 }
 
 function readWhole(bytes: Buffer): Reading {
   const text = plainText(bytes);
   const read = (parsed: Parsed): Reading => {
+    if (parsed.looseAlias) throw parsed.looseAlias;
     const root = parsed.document.contents;
     const list = isMap(root) ? pairOf(root, 'tasks')?.value : undefined;
     const nodeOf = (index: number): unknown => (isSeq(list) ? list.items[index] : list);
@@ -122,7 +118,7 @@ function within<Result>(
   try {
     return read(parseYaml(text));
   } catch (error) {
-    if (!(error instanceof YamlFault) || (error instanceof UnknownAlias && linesLeftOut)) throw error;
+    if (!(error instanceof YamlFault)) throw error;
     const line = lineAt(text, error.offset);
     throw new LineFault(line + (linesLeftOut?.(line) ?? 0), error.message);
   }

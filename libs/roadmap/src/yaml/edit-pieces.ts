@@ -1,6 +1,6 @@
-import { isMap, isScalar, isSeq, stringify, type YAMLMap } from 'yaml';
+import { isMap, isScalar, isSeq, type Pair, stringify, type YAMLMap } from 'yaml';
 import { afterColon, AwkwardLayout, editMap, replaceNode } from './edit-map.js';
-import { isBlank, pairOf, parseYaml, rangeOf } from './parse.js';
+import { isBlank, nameOf, pairOf, parseYaml, rangeOf } from './parse.js';
 import { type Fields, printFields, type Printed, printValue } from './print.js';
 
 const firstEntry = (root: unknown): unknown => (isSeq(root) ? root.items[0] : undefined);
@@ -31,7 +31,9 @@ export function editFrame(frame: string, context: string | undefined, settings: 
   if (Object.keys(settings).length === 0) return text;
   const pair = configPair(parseYaml(text).document.contents);
   const config = pair?.value;
-  if (!pair || isBlank(config) || (isMap(config) && config.items.length === 0)) {
+  const isRemoved = (each: Pair): boolean =>
+    Object.hasOwn(settings, nameOf(each)) && settings[nameOf(each)] === undefined;
+  if (!pair || isBlank(config) || (isMap(config) && config.items.every(isRemoved))) {
     return editMap(text, (root) => root, { config: settings });
   }
   const find = (root: unknown): unknown => configPair(root)?.value;

@@ -45,7 +45,7 @@ export function normalise(text: string): string {
   if (!root.items.includes(tasks)) root.items.push(tasks);
   const list = isSeq(tasks.value) ? tasks.value : document.createNode([]);
   list.items = list.items.filter((item) => !isBlank(item) && !(isScalar(item) && !String(item.value).trim()));
-  tasks.value = Object.assign(list, { flow: false, tag: undefined });
+  tasks.value = Object.assign(list, { flow: list.items.length === 0, tag: undefined });
   if (document.directives) document.directives.docEnd = false;
   return document.toString({ lineWidth: 0, flowCollectionPadding: false });
 }

@@ -31,6 +31,8 @@ export interface Parsed {
   readonly document: Document.Parsed;
   /** Whether a value depends on lines outside itself: by an alias, or by keeping the blank lines after it. */
   readonly entangled: boolean;
+  /** In a piece of a file this is no fault yet: the anchor may be in another piece. */
+  readonly looseAlias?: YamlFault;
 }
 
 const MAX_DEPTH = 64;
@@ -58,7 +60,7 @@ export function parseYaml(text: string): Parsed {
       `${error.message}. Check the indentation, and quote a text that holds ": ".`,
     );
   if (second) throw new YamlFault(second.range[0], 'A second YAML document starts here. Remove its "---".');
-  return { document, entangled: inspect(document, text) };
+  return { document, ...inspect(document, text) };
 }
 
 export function nameOf(pair: Pair): string {
@@ -95,10 +97,11 @@ function* tokens(text: string): Generator<CST.Token> {
   yield* parser.end();
 }
 
-/** Refuses keys that come twice and aliases that expand too far, each in linear time. Tells if it is entangled. */
-function inspect(document: Document, text: string): boolean {
+/** Refuses keys that come twice and aliases that expand too far, each in linear time. */
+function inspect(document: Document, text: string): Omit<Parsed, 'document'> {
   const weights = new Map<string, number>();
   let aliases = 0;
+  let looseAlias: YamlFault | undefined;
   let keepsBlankLines = false;
 
   function weigh(node: unknown): number {
@@ -107,13 +110,13 @@ function inspect(document: Document, text: string): boolean {
     if (isAlias(node)) {
       const weight = weights.get(node.source);
       if (weight === undefined)
-        throw new UnknownAlias(
+        looseAlias ??= new YamlFault(
           offset,
           `The alias *${node.source} has no anchor above it. Quote a text that starts with "*".`,
         );
       if ((aliases += 1) > MAX_ALIASES)
         throw new YamlFault(offset, `It has more aliases than the limit of ${MAX_ALIASES}.`);
-      return weight;
+      return weight ?? 0;
     }
     if (!isNode(node)) return 0;
     if (node.anchor) weights.set(node.anchor, Infinity);
@@ -132,11 +135,8 @@ function inspect(document: Document, text: string): boolean {
   }
 
   weigh(document.contents);
-  return aliases > 0 || keepsBlankLines;
+  return { entangled: aliases > 0 || keepsBlankLines, looseAlias };
 }
-
-/** In a piece of a file this is no fault yet: the anchor may be in another piece. */
-export class UnknownAlias extends YamlFault {}
 
 function refuseTwinKeys(map: YAMLMap): void {
   const keys = new Set<unknown>();

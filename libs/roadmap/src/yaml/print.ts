@@ -25,7 +25,10 @@ export function printValue(value: Value, indent: number, key = '', old?: unknown
     return { inline: ` ${value}`, below: '' };
   }
   if (typeof value === 'string') return printText(value, indent, isScalar(old) ? old.type : undefined);
-  if (!isList(value)) return { inline: '', below: printFields(value, indent + 2) };
+  if (!isList(value)) {
+    const below = printFields(value, indent + 2);
+    return { inline: below ? '' : ' {}', below };
+  }
   const inline = isSeq(old) && old.items.length > 0 ? old.flow : INLINE_LISTS.has(key);
   if (value.length > 0 && !inline) return { inline: '', below: printItems(value, indent + 2) };
   const items = value.map((item) => (/[,[\]{}:?]/.test(item) ? quote(item) : oneLine(item)));
