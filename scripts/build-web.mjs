@@ -30,7 +30,9 @@ async function inputs() {
     write: false,
     metafile: true,
   }).catch(() => process.exit(1));
-  const settings = ['next.config.mjs', 'postcss.config.mjs', 'tsconfig.json'].map((name) => join(APP, name));
+  const settings = ['next.config.mjs', 'postcss.config.mjs', 'tsconfig.json', 'tsconfig.next.json'].map(
+    (name) => join(APP, name),
+  );
   const tools = ['package-lock.json', 'scripts/build-web.mjs'].filter(existsSync);
   return [...new Set([...sources, ...Object.keys(metafile.inputs), ...settings, ...tools])].sort();
 }

@@ -6,6 +6,6 @@ export default {
   trailingSlash: true,
   agentRules: false,
   turbopack: { root: resolve(import.meta.dirname, '../..') },
-  // `npm run typecheck` does this, several times faster.
-  typescript: { ignoreBuildErrors: true },
+  // `npm run typecheck` checks the types, several times faster.
+  typescript: { ignoreBuildErrors: true, tsconfigPath: 'tsconfig.next.json' },
 };

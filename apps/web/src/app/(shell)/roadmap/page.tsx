@@ -1,0 +1,1 @@
+export { RoadmapPage as default } from '../../../roadmap/roadmap-page.js';

@@ -1,0 +1,1 @@
+export { FileWindow as default } from '../../files/file-window.js';

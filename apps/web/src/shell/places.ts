@@ -1,0 +1,31 @@
+import { ChartGantt, FolderTree, LayoutGrid, ListChecks, type LucideIcon, Settings2 } from 'lucide-react';
+import { usePathname } from 'next/navigation';
+import { addressOf, useScope } from '../address/address.js';
+
+export interface Place {
+  label: string;
+  icon: LucideIcon;
+  href: string;
+  /** Pressed after `g`. */
+  key: string;
+  current: boolean;
+}
+
+export const PLACES = [
+  { page: undefined, label: 'Projects', icon: LayoutGrid, key: 'p' },
+  { page: 'roadmap', label: 'Roadmap', icon: ListChecks, key: 'r' },
+  { page: 'report', label: 'Report', icon: ChartGantt, key: 'o' },
+  { page: 'files', label: 'Files', icon: FolderTree, key: 'f' },
+  { page: 'settings', label: 'Settings', icon: Settings2, key: 's' },
+] as const;
+
+/** The main navigation. Without a project it has only what belongs to the whole server. */
+export function usePlaces(): Place[] {
+  const { project } = useScope();
+  const [, open] = usePathname().replace('/task/', '/roadmap/').split('/');
+  return PLACES.filter(({ page }) => project || !page || page === 'settings').map(({ page, ...place }) => ({
+    ...place,
+    href: page ? addressOf(page, { project }) : '/',
+    current: open === (page ?? ''),
+  }));
+}

@@ -1,0 +1,48 @@
+import { useState } from 'react';
+import { useScope } from '../address/address.js';
+import { useAction } from '../data/calls.js';
+import { useCanEdit } from '../session/session.js';
+import { Button } from '../ui/button.js';
+import { TextArea } from '../ui/field.js';
+import { toast } from '../ui/toasts.js';
+
+export function sayIfNotStarted({ not_started }: { not_started?: string }) {
+  if (not_started) toast(`Saved, but the run could not start. ${not_started}`, 'failed');
+}
+
+export function AnswerBox({ busy, onAnswer }: { busy: boolean; onAnswer: (text: string) => void }) {
+  const [text, setText] = useState('');
+  if (!useCanEdit()) return null;
+  return (
+    <form
+      className="flex items-end gap-2"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!busy) onAnswer(text);
+      }}
+    >
+      <TextArea
+        required
+        aria-label="Your answer"
+        placeholder="Your answer"
+        className="text-ink"
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+      />
+      <Button type="submit" look="primary" busy={busy}>
+        Answer
+      </Button>
+    </form>
+  );
+}
+
+export function TaskAnswerBox({ id }: { id: string }) {
+  const scope = useScope();
+  const answer = useAction('answerTask', { toasts: true, onDone: sayIfNotStarted });
+  return (
+    <AnswerBox
+      busy={answer.isPending}
+      onAnswer={(text) => answer.mutate({ ...scope, id, text, start: true })}
+    />
+  );
+}
