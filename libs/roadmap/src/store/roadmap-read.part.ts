@@ -7,7 +7,7 @@ import type { Roadmap, Task } from '../schema.js';
 import { pairOf, type Parsed, parseYaml, rangeOf, YamlFault } from '../yaml/parse.js';
 import { cut, findSections, plainText, type Sections } from '../yaml/sections.js';
 import { type Entry, nodeAt, readEntry, readFrame } from '../yaml/values.js';
-import { derivedId, hashOf, type Layout, MAX_TASKS, type Snapshot } from './snapshot.js';
+import { derivedId, hashOf, type Layout, MAX_TASKS, sharedEnds, type Snapshot } from './snapshot.js';
 
 const TURN_MS = 10;
 
@@ -60,14 +60,13 @@ async function readInPieces(
   const { head, entries: pieces, tail } = cut(bytes, sections);
   const linesBefore = (piece: Buffer): number =>
     countLines(bytes.toString('latin1', 0, piece.byteOffset - bytes.byteOffset));
-  const before = entriesByText(known);
+  const unchanged = unchangedTasks(pieces, known);
   const entries: Entry[] = [];
   let turnEnds = performance.now() + TURN_MS;
   for (const piece of pieces) {
-    const unchanged = before?.get(piece.toString('latin1'));
     const read = (parsed: Parsed) =>
       parsed.entangled ? false : readEntry(valueOf(parsed, 0), nodeAt(parsed.document.contents, [0]));
-    const entry = unchanged ?? within(plainText(piece), read, () => linesBefore(piece));
+    const entry = unchanged[entries.length] ?? within(plainText(piece), read, () => linesBefore(piece));
     if (entry === false) return undefined;
     entries.push(entry);
     if (performance.now() < turnEnds) continue;
@@ -134,15 +133,23 @@ function valueOf({ document }: Parsed, entry?: number): unknown {
   }
 }
 
-function entriesByText(known?: Snapshot): Map<string, Entry> | undefined {
-  if (!known?.layout || known.layout.entangled) return undefined;
-  const unnamed = new Set(known.layout.unnamed);
-  return new Map(
-    cut(known.bytes, known.layout).entries.map((piece, index) => {
-      const task = known.roadmap.tasks[index];
-      return [piece.toString('latin1'), task && unnamed.has(task.id) ? { ...task, id: '' } : task];
-    }),
+/** For each piece, the task that `known` read from the same lines, if any. */
+function unchangedTasks(pieces: readonly Buffer[], known?: Snapshot): Entry[] {
+  if (!known?.layout || known.layout.entangled) return [];
+  const old = cut(known.bytes, known.layout).entries;
+  const same = (before: number, after: number): boolean =>
+    pieces[after]?.equals(old[before] ?? known.bytes) === true;
+  const { head, tail } = sharedEnds(old.length, pieces.length, same);
+  const between = new Map(
+    old.slice(head, old.length - tail).map((piece, at) => [piece.toString('latin1'), head + at]),
   );
+  const unnamed = new Set(known.layout.unnamed);
+  return pieces.map((piece, at) => {
+    const shifted = at >= pieces.length - tail ? at + old.length - pieces.length : undefined;
+    const task =
+      known.roadmap.tasks[at < head ? at : (shifted ?? between.get(piece.toString('latin1')) ?? -1)];
+    return task && unnamed.has(task.id) ? { ...task, id: '' } : task;
+  });
 }
 
 function withIds(entries: readonly Task[]): { tasks: Task[]; unnamed: string[] } {

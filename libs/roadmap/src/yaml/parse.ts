@@ -16,6 +16,7 @@ import {
 } from 'yaml';
 import { quoted } from '../faults.js';
 import { keyName } from '../keys.js';
+import { lineEnd, lineStart } from './sections.js';
 
 /** What is wrong with a piece of YAML, and at which offset of its text. */
 export class YamlFault extends Error {
@@ -42,6 +43,14 @@ const MAX_EXPANDED = 40_000_000;
 /** What a value counts towards the expanded size, besides its text. */
 const NODE_WEIGHT = 64;
 
+/** Common causes that the parser's own message does not name, by what the line holds. */
+const REMEDIES: readonly (readonly [RegExp, string])[] = [
+  [/^(<{7}|={7}|>{7})/, 'Resolve the merge conflict.'],
+  [/^```/, 'Remove the Markdown fence.'],
+  [/\u00a0/, 'Replace the no-break space with an ordinary one.'],
+  [/^ *\t/, 'Indent with spaces.'],
+];
+
 /** Every scalar but null is read as text, because ids such as 589e4219 and 03974734 are no numbers. */
 export function parseYaml(text: string): Parsed {
   const composer = new Composer({
@@ -54,11 +63,7 @@ export function parseYaml(text: string): Parsed {
   const [document, second] = composer.compose(tokens(text), true, text.length);
   if (!document) throw new YamlFault(0, 'It holds no YAML document.');
   const [error] = document.errors;
-  if (error)
-    throw new YamlFault(
-      error.pos[0],
-      `${error.message}. Check the indentation, and quote a text that holds ": ".`,
-    );
+  if (error) throw new YamlFault(error.pos[0], `${error.message}. ${remedy(text, error.pos[0])}`);
   if (second) throw new YamlFault(second.range[0], 'A second YAML document starts here. Remove its "---".');
   return { document, ...inspect(document, text) };
 }
@@ -77,6 +82,14 @@ export function isBlank(node: unknown): boolean {
 
 export function rangeOf(node: unknown): readonly [start: number, end: number, ...rest: number[]] {
   return (isNode(node) && node.range) || [0, 0];
+}
+
+function remedy(text: string, offset: number): string {
+  const line = text.slice(lineStart(text, offset), lineEnd(text, offset));
+  return (
+    REMEDIES.find(([sign]) => sign.test(line))?.[1] ??
+    'Check the indentation, and quote a text that holds ": ".'
+  );
 }
 
 function* tokens(text: string): Generator<CST.Token> {
