@@ -3,7 +3,8 @@
 //   x.host.ts   an ES module that loads its libraries from node_modules (Nest, Ink); never used in a sandbox
 // Load either with `await import('./x.part.js')`. Names are unique over the whole tree.
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { createRequire, isBuiltin } from 'node:module';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 const root = resolve(import.meta.dirname, '..');
@@ -56,6 +57,19 @@ const loadOnUse = {
   },
 };
 
+// dockerode requires those clients as it loads, so even a host bundle has to take it in to leave them out.
+const takeInDockerode = {
+  name: 'take-in-dockerode',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[^.]/ }, ({ path, importer }) =>
+      path === 'dockerode' ||
+      (relative(root, importer).startsWith('node_modules') && !isBuiltin(path) && !path.startsWith('on-use:'))
+        ? { path: createRequire(importer).resolve(path) }
+        : undefined,
+    );
+  },
+};
+
 const common = {
   absWorkingDir: root,
   bundle: true,
@@ -88,6 +102,8 @@ const results = await Promise.all([
     format: 'esm',
     keepNames: true,
     packages: 'external',
+    banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
+    plugins: [takeInDockerode, loadOnUse],
   }),
   ...Object.entries(LAUNCHERS).map(([file, part]) =>
     build({

@@ -35,7 +35,5 @@ export interface Backend {
   /** The ids of this home's sandboxes, whichever process started them. */
   list(): Promise<string[]>;
   removeCheckout(name: string): Promise<void>;
-  /** Removes what older versions of our programs left behind. */
-  prune(): Promise<void>;
   close(): Promise<void>;
 }

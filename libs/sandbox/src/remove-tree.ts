@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { rm } from 'node:fs/promises';
 import { promisify } from 'node:util';
-import { ignore } from './streams.js';
+import { ignore } from './settle.js';
 
 /** Removes a tree, also where it has read-only folders, as Go's module cache does. */
 export async function removeTree(path: string): Promise<void> {

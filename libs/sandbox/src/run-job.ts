@@ -9,7 +9,7 @@ import type { Checkouts, Lease } from './checkouts/checkouts.js';
 import { Gateway } from './gateway/gateway.js';
 import type { Network } from './gateway/network.js';
 import type { Spares } from './spares.js';
-import { ignore } from './streams.js';
+import { ignore } from './settle.js';
 
 /** What the jobs of one executor share. */
 export interface Workshop {

@@ -5,7 +5,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { Progress } from './backend.js';
 import type { Owner } from './owner.js';
 import { runJob, type Workshop } from './run-job.js';
-import { ignore } from './streams.js';
+import { ignore } from './settle.js';
 import { sweep } from './sweep.js';
 
 const SWEEP_MS = 10 * 60_000;

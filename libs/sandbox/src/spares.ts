@@ -1,7 +1,7 @@
 import type { Backend, Place, Progress } from './backend.js';
 import { Channel } from './channel/channel.js';
 import type { Owner } from './owner.js';
-import { ignore } from './streams.js';
+import { ignore } from './settle.js';
 
 interface Spare {
   readonly channel: Promise<Channel | undefined>;

@@ -2,7 +2,7 @@ import { now } from '@lemming/base/time.js';
 import type { Backend } from './backend.js';
 import type { CheckoutRecord, Checkouts } from './checkouts/checkouts.js';
 import type { Owner } from './owner.js';
-import { ignore } from './streams.js';
+import { ignore } from './settle.js';
 
 /** Clears away dead processes' sandboxes and idle checkouts. What it cannot remove now waits for the next sweep. */
 export async function sweep(
@@ -29,5 +29,4 @@ export async function sweep(
       lease.release();
     }
   }
-  await backend.prune();
 }

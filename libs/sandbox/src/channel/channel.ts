@@ -1,6 +1,6 @@
 import { createServer, type IncomingHttpHeaders, type ServerHttp2Stream } from 'node:http2';
 import type { Sandbox } from '../backend.js';
-import { deferred, ignore } from '../streams.js';
+import { deferred, ignore } from '../settle.js';
 import { MAX_TUNNELS, WINDOW_BYTES } from './protocol.js';
 
 export type Handler = (stream: ServerHttp2Stream, headers: IncomingHttpHeaders) => void;

@@ -4,7 +4,7 @@ import { isRefusal, messageOf } from '@lemming/base/refusal.js';
 import type { Job, JobLink, JobResult } from '@lemming/queue/job.js';
 import type { Lease } from '../checkouts/checkouts.js';
 import type { Gateway } from '../gateway/gateway.js';
-import { deferred, ignore, within } from '../streams.js';
+import { deferred, ignore, within } from '../settle.js';
 import { type Channel, reply } from './channel.js';
 import { type Order, type Report, ROUTES } from './protocol.js';
 import { outputStreamSchema, parseCommit, parseLine, readReport } from './reports.js';

@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
-import { readUpTo } from '../streams.js';
+import { readUpTo } from '../read-up-to.js';
 import { MAX_KEPT_FILE_BYTES, type Report } from './protocol.js';
 
 // An agent has the supervisor's user id and can take its place, so nothing that it sends is taken on trust.

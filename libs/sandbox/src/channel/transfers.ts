@@ -3,7 +3,7 @@ import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { StreamRedactor } from '@lemming/base/redact.js';
 import type { JobLink, OutputStream } from '@lemming/queue/job.js';
-import { ignore } from '../streams.js';
+import { ignore } from '../settle.js';
 import { reply } from './channel.js';
 import { readCommits } from './reports.js';
 

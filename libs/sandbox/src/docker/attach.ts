@@ -17,7 +17,9 @@ export async function attach(id: string, container: Docker.Container): Promise<S
     statusCodes: { 404: 'no such container', 500: 'server error' },
   };
   const socket = await new Promise<Socket>((resolve, reject) => {
-    container.modem.dial(request, (error: Error | null, upgraded: unknown) => (error ? reject(error) : resolve(upgraded as Socket)));
+    container.modem.dial(request, (error: Error | null, upgraded: unknown) =>
+      error ? reject(error) : resolve(upgraded as Socket),
+    );
   });
   const stream = new Duplex({
     read: () => void socket.resume(),

@@ -8,6 +8,9 @@ import type { Place } from '../backend.js';
 export const WORKSPACE = '/workspace';
 export const CACHE = '/var/cache/lemming';
 export const PROGRAMS = '/opt/lemming';
+export const SCRATCH = '/job';
+const HOSTNAME = 'sandbox';
+export const HOSTS_FILE = `127.0.0.1 localhost ${HOSTNAME}\n::1 ip6-localhost ip6-loopback\n`;
 /** Work leaves a checkout as a bundle, so this need not match any user of the host. */
 export const AGENT_ID = 1000;
 
@@ -38,11 +41,14 @@ export function containerSpec({
   return {
     Image: image,
     Entrypoint: ['node', `${PROGRAMS}/dist/supervisor.cjs`],
-    Cmd: ['container', '/tmp/lemming'],
+    Cmd: ['container', SCRATCH],
     User: place.inPlace ? ownerOf(place.inPlace.folder) : `${AGENT_ID}:${AGENT_ID}`,
     WorkingDir: '/',
     Labels: labels,
     Healthcheck: { Test: ['NONE'] },
+    Hostname: HOSTNAME,
+    // This halves the time of a start, against network mode `none` alone, but leaves /etc/hosts empty.
+    NetworkDisabled: true,
     Tty: false,
     OpenStdin: true,
     StdinOnce: true,

@@ -4,11 +4,20 @@ import type { Operator } from '@lemming/base/operator.js';
 import type Docker from 'dockerode';
 import type { Backend, Place, Progress, Sandbox } from '../backend.js';
 import type { Setting } from '../channel/protocol.js';
-import { ignore, within } from '../streams.js';
+import { ignore, within } from '../settle.js';
 import { attach } from './attach.js';
-import { containerSpec, WORKSPACE } from './container-spec.js';
-import { connectEngine, createContainer, engineRefusal, hasStatus, LABELS, unlessMissing } from './engine.js';
-import { ensureImage, pruneImages } from './images.js';
+import { containerSpec, HOSTS_FILE, WORKSPACE } from './container-spec.js';
+import {
+  connectEngine,
+  createContainer,
+  engineRefusal,
+  hasStatus,
+  LABELS,
+  labelsOf,
+  putFiles,
+  unlessMissing,
+} from './engine.js';
+import { ensureImage } from './images.js';
 
 const DESTROY_LIMIT_MS = 60_000;
 /** Long enough for a request to reach the engine, which then carries it out with or without us. */
@@ -22,7 +31,6 @@ export interface DockerOptions {
 }
 
 export class DockerBackend implements Backend {
-  private readonly labels: Record<string, string>;
   private readonly closing = new AbortController();
   private readonly watchers = new Set<Progress>();
   /** Containers that are being made. One that never starts would not remove itself. */
@@ -33,7 +41,6 @@ export class DockerBackend implements Backend {
   private closed = false;
 
   constructor(private readonly options: DockerOptions) {
-    this.labels = { [LABELS.ours]: '', [LABELS.install]: options.install };
     setMaxListeners(0, this.closing.signal);
   }
 
@@ -110,10 +117,6 @@ export class DockerBackend implements Backend {
       await this.docker.getVolume(volume).remove().catch(unlessMissing);
   }
 
-  async prune(): Promise<void> {
-    if (this.image) await pruneImages(this.docker, this.image, this.options.operator.settings.keep_days);
-  }
-
   async close(): Promise<void> {
     this.closed = true;
     await within(DESTROY_LIMIT_MS, Promise.allSettled(this.unstarted));
@@ -128,12 +131,12 @@ export class DockerBackend implements Backend {
   /** One search at a time, whose progress goes to all who wait for it. */
   private findImage(): Promise<string> {
     const find = async (): Promise<string> => {
-      const { operator, folder, newSandboxId } = this.options;
+      const { operator, folder, install, newSandboxId } = this.options;
       this.image = await ensureImage({
         docker: this.docker,
         settings: operator.settings,
         folder,
-        helper: { name: this.nameOf(newSandboxId()), labels: this.labels },
+        helper: { name: this.nameOf(newSandboxId()), install },
         progress: (text) => this.watchers.forEach((watcher) => watcher(text)),
         signal: this.closing.signal,
       });
@@ -149,13 +152,20 @@ export class DockerBackend implements Backend {
     const create = (image: string): Promise<Docker.Container> => {
       if (this.closed) throw new Error('The executor is closed.');
       const { settings } = this.options.operator;
-      const facts = { image, labels: this.labels, volumes: this.volumesOf(place.checkout), place, settings };
+      const facts = {
+        image,
+        labels: labelsOf(this.options.install),
+        volumes: this.volumesOf(place.checkout),
+        place,
+        settings,
+      };
       return createContainer(this.docker, this.nameOf(id), containerSpec(facts));
     };
     // Someone may have removed the image since it was found.
     const container =
       (this.image && (await create(this.image).catch(unlessMissing))) ||
       (await create(await this.findImage()));
+    if (!this.closed) await putFiles(container, [['/etc/hosts', HOSTS_FILE]], 0o644);
     if (this.closed) throw new Error('The executor is closed.');
     return attach(id, container);
   }

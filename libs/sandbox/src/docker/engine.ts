@@ -1,6 +1,8 @@
+import { buffer } from 'node:stream/consumers';
 import type { Operator } from '@lemming/base/operator.js';
 import { hasCode, isRefusal, messageOf, Refusal } from '@lemming/base/refusal.js';
 import Docker from 'dockerode';
+import { pack } from 'tar-stream';
 
 const PING_LIMIT_MS = 15_000;
 
@@ -9,9 +11,13 @@ export const LABELS = {
   ours: 'lemming',
   /** On a container or volume: the home that it belongs to. Nothing without our own value here is ever removed. */
   install: 'lemming.install',
-  /** On an image that holds our programs. */
+  /** On an image that holds our programs: the home that made it. */
   programs: 'lemming.programs',
 } as const;
+
+export function labelsOf(install: string): Record<string, string> {
+  return { [LABELS.ours]: '', [LABELS.install]: install };
+}
 
 /** The client reads DOCKER_HOST from this process's environment, but the operator may have it in their .env. */
 export function connectEngine({ env }: Operator): Docker {
@@ -73,4 +79,16 @@ export function createContainer(
   body: Docker.ContainerCreateOptions,
 ): Promise<Docker.Container> {
   return docker.createContainer({ _query: { name }, _body: body } as Docker.ContainerCreateOptions);
+}
+
+/** Writes files, by absolute path and owned by root, into a container that need not be running. */
+export async function putFiles(
+  container: Docker.Container,
+  files: Iterable<[string, Buffer | string]>,
+  mode: number,
+): Promise<void> {
+  const archive = pack();
+  for (const [path, content] of files) archive.entry({ name: path.slice(1), mode }, content);
+  archive.finalize();
+  await container.putArchive(await buffer(archive), { path: '/' });
 }

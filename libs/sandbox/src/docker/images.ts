@@ -5,7 +5,7 @@ import { Refusal } from '@lemming/base/refusal.js';
 import { now } from '@lemming/base/time.js';
 import type Docker from 'dockerode';
 import type { Progress } from '../backend.js';
-import { ignore } from '../streams.js';
+import { ignore } from '../settle.js';
 import { LABELS, unlessMissing } from './engine.js';
 import { PROGRAMS_REPOSITORY, ProgramsImage } from './programs-image.js';
 import { RunnerImage } from './runner-image.js';
@@ -15,7 +15,7 @@ export interface ImageWork {
   readonly settings: Settings;
   /** Processes that share this folder build one at a time. */
   readonly folder: string;
-  readonly helper: { name: string; labels: Record<string, string> };
+  readonly helper: { name: string; install: string };
   readonly progress: Progress;
   readonly signal: AbortSignal;
 }
@@ -50,16 +50,20 @@ export async function ensureImage({
     );
   });
   const programs = new ProgramsImage(base, baseName);
-  return (await ensure(programs.tag, () => programs.build(docker, helper))).Id;
+  const replace = async (): Promise<void> => {
+    await pruneImages(docker, helper.install, settings.keep_days).catch(ignore);
+    await programs.build(docker, helper);
+  };
+  return (await ensure(programs.tag, replace)).Id;
 }
 
-/** Old layers of our programs. Another home may still want one, but it makes its own again in seconds. */
-export async function pruneImages(docker: Docker, current: string, keepDays: number): Promise<void> {
-  const images = await docker.listImages({ filters: { label: [LABELS.programs] } });
+/** The layers that this home made for earlier versions. The engine refuses to remove one that is in use. */
+async function pruneImages(docker: Docker, install: string, keepDays: number): Promise<void> {
+  const images = await docker.listImages({ filters: { label: [`${LABELS.programs}=${install}`] } });
   for (const { Id, Created, RepoTags } of images) {
     // An image that someone built on ours inherits the label, but has a name of its own.
     const ours = RepoTags?.length === 1 && RepoTags[0]?.startsWith(`${PROGRAMS_REPOSITORY}:`);
-    if (ours && Id !== current && now() - Created > keepDays * 86_400)
+    if (ours && now() - Created > keepDays * 86_400)
       await docker.getImage(Id).remove({ noprune: true }).catch(ignore);
   }
 }

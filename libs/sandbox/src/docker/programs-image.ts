@@ -1,14 +1,12 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
 import { installed } from '@lemming/base/install.js';
 import { messageOf, Refusal } from '@lemming/base/refusal.js';
 import type Docker from 'dockerode';
-import { pack } from 'tar-stream';
 import { cacheEnv } from '../caches.js';
-import { ignore } from '../streams.js';
-import { AGENT_ID, CACHE, PROGRAMS, WORKSPACE } from './container-spec.js';
-import { createContainer, LABELS } from './engine.js';
+import { ignore } from '../settle.js';
+import { AGENT_ID, CACHE, PROGRAMS, SCRATCH, WORKSPACE } from './container-spec.js';
+import { createContainer, LABELS, labelsOf, putFiles } from './engine.js';
 
 export const PROGRAMS_REPOSITORY = 'lemming-sandbox';
 
@@ -20,9 +18,9 @@ const INSTALL = `
   git --version || exit 72
   set -e
   rm -rf ${WORKSPACE}
-  mkdir -p ${WORKSPACE} ${CACHE} /usr/local/bin
+  mkdir -p ${WORKSPACE} ${CACHE} ${SCRATCH} /usr/local/bin
   chown ${AGENT_ID}:${AGENT_ID} ${WORKSPACE}
-  chmod 1777 ${CACHE}
+  chmod 1777 ${CACHE} ${SCRATCH}
   grep -q '^[^:]*:[^:]*:${AGENT_ID}:' /etc/passwd || echo 'agent:x:${AGENT_ID}:${AGENT_ID}::/tmp:/bin/sh' >> /etc/passwd
   ln -sf ${PROGRAMS}/dist/lemming.cjs /usr/local/bin/lemming
   node ${PROGRAMS}/dist/warm-caches.cjs
@@ -47,7 +45,7 @@ export class ProgramsImage {
         .map((file) => `${folder}/${file}`),
     );
     for (const path of ['package.json', ...programs.sort()])
-      this.files.set(path, readFileSync(installed(path)));
+      this.files.set(`${PROGRAMS}/${path}`, readFileSync(installed(path)));
     const path = (base.Config?.Env ?? []).find((entry) => entry.startsWith('PATH='))?.slice('PATH='.length);
     this.env = Object.entries({
       ...cacheEnv(CACHE),
@@ -61,7 +59,7 @@ export class ProgramsImage {
     this.tag = `${PROGRAMS_REPOSITORY}:${hash.digest('hex').slice(0, 16)}`;
   }
 
-  async build(docker: Docker, helper: { name: string; labels: Record<string, string> }): Promise<void> {
+  async build(docker: Docker, helper: { name: string; install: string }): Promise<void> {
     const body: Docker.ContainerCreateOptions = {
       Image: this.base.Id,
       Entrypoint: ['/bin/sh', '-c'],
@@ -70,12 +68,12 @@ export class ProgramsImage {
       User: '0:0',
       WorkingDir: '/',
       Tty: true,
-      Labels: helper.labels,
+      Labels: labelsOf(helper.install),
       HostConfig: { NetworkMode: 'none' },
     };
     const container = await createContainer(docker, helper.name, body);
     try {
-      await container.putArchive(await this.archive(), { path: '/' });
+      await putFiles(container, this.files, 0o755);
       await container.start().catch((error: unknown) => {
         throw /\/bin\/sh/.test(messageOf(error)) ? this.lacks('/bin/sh') : error;
       });
@@ -90,18 +88,11 @@ export class ProgramsImage {
         );
       }
       const [repo, tag] = this.tag.split(':');
-      await container.commit({ repo, tag, changes: [`LABEL ${LABELS.programs}=1 ${LABELS.install}=""`] });
+      const labels = `LABEL ${LABELS.programs}=${helper.install} ${LABELS.install}=""`;
+      await container.commit({ repo, tag, changes: [labels] });
     } finally {
       await container.remove({ force: true, v: true }).catch(ignore);
     }
-  }
-
-  private archive(): Promise<Buffer> {
-    const archive = pack();
-    for (const [path, content] of this.files)
-      archive.entry({ name: `${PROGRAMS.slice(1)}/${path}`, mode: 0o755 }, content);
-    archive.finalize();
-    return buffer(archive);
   }
 
   private lacks(what: string): Refusal {

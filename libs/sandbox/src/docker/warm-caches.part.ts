@@ -2,7 +2,7 @@
 // so the two programs on every task's path are given real work. The launcher writes their caches as they exit.
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -30,7 +30,7 @@ async function warm(): Promise<void> {
   };
   await Promise.all([
     run('lemming.cjs', ['progress', 'task', 'text'], env),
-    run('supervisor.cjs', ['host', '/tmp/lemming-warm'], { LEMMING_SANDBOX_ID: 'warm' }),
+    run('supervisor.cjs', ['host', mkdtempSync('/tmp/')], { LEMMING_SANDBOX_ID: 'warm' }),
   ]);
   api.close();
 

@@ -44,5 +44,9 @@ export function formatTarget({ host, port }: Target): string {
 
 /** The name to dial for a host that the operator gave. In a container, their `localhost` is not ours. */
 export function throughAlias(host: string, alias: string | undefined): string {
-  return alias && (host === 'localhost' || kindOf(host) === 'loopback') ? alias : host;
+  return alias && isLoopback(host) ? alias : host;
+}
+
+export function isLoopback(host: string): boolean {
+  return host === 'localhost' || kindOf(host) === 'loopback';
 }

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Refusal } from '@lemming/base/refusal.js';
-import { readUpTo } from '../streams.js';
+import { readUpTo } from '../read-up-to.js';
 import type { Context } from './context.js';
 import { bearerOf, requireToken, sendJson } from './http.js';
 

@@ -5,6 +5,7 @@ import type { GatewayRules } from '@lemming/queue/job.js';
 import { kindOf, parseAuthority, type Target, throughAlias } from './addresses.js';
 import { DEFAULT_HOSTS } from './default-hosts.js';
 import type { Network } from './network.js';
+import { tunnelThrough } from './outer-proxy.js';
 
 /** How far a target is trusted: `named` by the operator with its port, `listed` by name, or merely `public`. */
 export type Trust = 'named' | 'listed' | 'public';
@@ -30,20 +31,21 @@ export function trustIn(target: Target, rules: GatewayRules): Trust {
 }
 
 /** Resolves once and dials only what passed, so that a name cannot change its address in between. */
-export async function dial(
-  { host, port }: Target,
-  trust: Trust,
-  { network, hostAlias }: Way,
-): Promise<Duplex> {
+export async function dial(target: Target, trust: Trust, { network, hostAlias }: Way): Promise<Duplex> {
+  const { host, port } = target;
+  const proxy = port === 80 ? undefined : network.proxyFor?.(target);
+  // Behind such a proxy outside names often do not resolve, and it filters by name. So it gets the trusted names.
+  if (proxy && trust !== 'public') return tunnelThrough(proxy, target);
+
   const name = trust === 'named' ? throughAlias(host, hostAlias) : host;
   const addresses = isIP(name) ? [name] : await network.resolve(name);
   const passes = (address: string): boolean =>
     trust === 'named' ||
     kindOf(address) === 'public' ||
     (trust === 'listed' && kindOf(address) === 'stand-in');
-  const passed = addresses.filter(passes);
-  if (passed.length === 0) throw new Refusal('forbidden', 'its address is not a public one');
-  return network.dial(passed, port);
+  const [first, ...others] = addresses.filter(passes);
+  if (!first) throw new Refusal('forbidden', 'its address is not a public one');
+  return proxy ? tunnelThrough(proxy, { host: first, port }) : network.dial([first, ...others], port);
 }
 
 function matches({ host, port }: { host: string; port?: number }, target: Target): boolean {

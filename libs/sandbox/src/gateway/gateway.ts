@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream';
 import { redact } from '@lemming/base/redact.js';
 import { isRefusal, Refusal, type RefusalCode } from '@lemming/base/refusal.js';
 import type { Job, JobLink } from '@lemming/queue/job.js';
-import { ignore, within } from '../streams.js';
+import { ignore, within } from '../settle.js';
 import { serveApi } from './api-route.js';
 import type { Context } from './context.js';
 import { reasonOf, sendJson } from './http.js';
@@ -18,7 +18,9 @@ const STATUSES: Partial<Record<RefusalCode, number>> = {
   'not-found': 404,
   conflict: 409,
   'too-large': 413,
+  'rate-limited': 429,
 };
+const MAX_REQUESTS = 256;
 const WIND_DOWN_MS = 250;
 
 export interface GatewayOptions {
@@ -32,7 +34,7 @@ export interface GatewayOptions {
 export class Gateway {
   /** The supervisor's port, by which a request for the gateway itself is known when it comes as one for the proxy. */
   port?: number;
-  private readonly server = createServer();
+  private readonly server = createServer({ keepAliveTimeout: 0 });
   private readonly connections = new Set<Duplex>();
   private readonly requests = new Set<Promise<unknown>>();
   private readonly context: Context;
@@ -76,6 +78,7 @@ export class Gateway {
   }
 
   private async route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (this.requests.size >= MAX_REQUESTS) throw new Refusal('rate-limited', 'Too many requests at once.');
     const own = `http://127.0.0.1:${this.port ?? 80}`;
     const target = request.url?.startsWith('/') ? own + request.url : (request.url ?? '');
     if (!URL.canParse(target)) throw new Refusal('invalid', 'The request has no valid URL.');

@@ -1,19 +1,17 @@
 import { once } from 'node:events';
-import {
-  type ClientRequest,
-  type IncomingMessage,
-  request as sendHttp,
-  type ServerResponse,
-} from 'node:http';
+import { type IncomingMessage, request as sendHttp, type ServerResponse } from 'node:http';
 import { request as sendHttps } from 'node:https';
+import { finished } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { redact, StreamRedactor } from '@lemming/base/redact.js';
 import { Refusal } from '@lemming/base/refusal.js';
 import type { ModelRoute } from '@lemming/queue/job.js';
-import { ignore } from '../streams.js';
+import { ignore } from '../settle.js';
 import { formatTarget, targetOf, throughAlias } from './addresses.js';
 import type { Context } from './context.js';
 import { bearerOf, decoded, endToEnd, reasonOf, requestHeaders, requireToken } from './http.js';
+import { secure } from './network.js';
+import { tunnelThrough } from './outer-proxy.js';
 import { TokenCounter } from './tokens.js';
 
 const KEY_HEADERS = ['x-api-key', 'x-goog-api-key', 'api-key'];
@@ -44,19 +42,13 @@ export async function serveModel(
   const target = new URL(route.upstream);
   target.pathname = target.pathname.replace(/\/+$/, '') + path;
   for (const [name, value] of url.searchParams) if (name !== 'key') target.searchParams.append(name, value);
-  const hostname = throughAlias(targetOf(target).host, context.hostAlias);
-  const upstream = send(target, hostname, request, route);
-  response.once('close', () => response.writableFinished || upstream.destroy());
-
-  const answer = await once(upstream, 'response').then(
-    ([message]) => message as IncomingMessage,
-    (error: unknown) => {
-      const address = formatTarget({ ...targetOf(target), host: hostname });
-      const body = `The model server at ${address} could not be reached: ${reasonOf(error)}`;
-      if (!response.destroyed) context.notice({ kind: 'model', status: 0, body });
-      throw new Error(body);
-    },
-  );
+  const answer = await send(target, request, response, route, context).catch((error: unknown) => {
+    const { host, port } = targetOf(target);
+    const address = formatTarget({ host: throughAlias(host, context.hostAlias), port });
+    const body = `The model server at ${address} could not be reached: ${reasonOf(error)}`;
+    if (!response.destroyed) context.notice({ kind: 'model', status: 0, body });
+    throw new Error(body);
+  });
   await relay(answer, response, route, context);
 }
 
@@ -66,24 +58,35 @@ export function isAllowedPath(path: string, prefixes: readonly string[]): boolea
   return prefixes.some((prefix) => `${path}/`.startsWith(prefix.endsWith('/') ? prefix : `${prefix}/`));
 }
 
-function send(
-  target: URL,
-  hostname: string,
+/** There is no time limit here: a local model on a slow machine may be silent for many minutes. */
+async function send(
+  url: URL,
   request: IncomingMessage,
+  response: ServerResponse,
   { credential }: ModelRoute,
-): ClientRequest {
-  const upstream = (target.protocol === 'https:' ? sendHttps : sendHttp)(target, {
-    hostname,
+  { network, hostAlias }: Context,
+): Promise<IncomingMessage> {
+  const target = targetOf(url);
+  const isSecure = url.protocol === 'https:';
+  const proxy = isSecure ? network.proxyFor?.(target) : undefined;
+  const tunnel = proxy && (await tunnelThrough(proxy, target));
+  const upstream = (isSecure ? sendHttps : sendHttp)(url, {
+    hostname: throughAlias(target.host, hostAlias),
+    ...(tunnel && { createConnection: () => secure(tunnel, target) }),
     method: request.method,
     headers: {
       ...requestHeaders(request, 'authorization', ...KEY_HEADERS),
       // Also behind an alias: Ollama refuses names that it does not know.
-      host: target.host,
+      host: url.host,
       'accept-encoding': 'identity',
       ...(credential && { [credential.header.toLowerCase()]: credential.value }),
     },
   });
-  return request.pipe(upstream.on('error', ignore));
+  request.pipe(upstream.on('error', ignore));
+  // Spending ends with the request.
+  finished(response, (error) => error && upstream.destroy());
+  const [answer] = (await once(upstream, 'response')) as [IncomingMessage];
+  return answer;
 }
 
 /** Providers quote a wrong key in their errors, so the answer is redacted on its way in. */

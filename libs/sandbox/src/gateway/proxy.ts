@@ -3,7 +3,7 @@ import { type IncomingMessage, request as send, type ServerResponse } from 'node
 import { type Duplex, pipeline } from 'node:stream';
 import { pipeline as pipe } from 'node:stream/promises';
 import { isRefusal, Refusal } from '@lemming/base/refusal.js';
-import { ignore } from '../streams.js';
+import { ignore } from '../settle.js';
 import { formatTarget, parseAuthority, type Target, targetOf } from './addresses.js';
 import type { Context } from './context.js';
 import { dial, trustIn } from './egress.js';

@@ -1,15 +1,15 @@
 import { once } from 'node:events';
 import { type IncomingMessage, request as send, type ServerResponse } from 'node:http';
-import { isIP } from 'node:net';
 import { addAbortSignal } from 'node:stream';
-import { connect as connectTls } from 'node:tls';
 import { redact } from '@lemming/base/redact.js';
 import { isRefusal, Refusal } from '@lemming/base/refusal.js';
-import { ignore, readUpTo } from '../streams.js';
+import { readUpTo } from '../read-up-to.js';
+import { ignore } from '../settle.js';
 import { targetOf } from './addresses.js';
 import type { Context } from './context.js';
 import { dial } from './egress.js';
 import { bearerOf, decoded, requireToken } from './http.js';
+import { secure } from './network.js';
 
 const MAX_BYTES = 5 * 1024 * 1024;
 const MAX_REDIRECTS = 5;
@@ -85,8 +85,7 @@ async function get(
       'error',
       ignore,
     );
-    const tls = { socket: plain, host: target.host, servername: isIP(target.host) ? undefined : target.host };
-    const connection = page.protocol === 'https:' ? connectTls(tls) : plain;
+    const connection = page.protocol === 'https:' ? secure(plain, target) : plain;
     const passed = Object.entries(request.headers).filter(([name]) => PASSED_HEADERS.includes(name));
     const sent = send({
       path: page.pathname + page.search,

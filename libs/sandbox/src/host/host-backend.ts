@@ -82,8 +82,6 @@ export class HostBackend implements Backend {
     return removeTree(this.checkout(name));
   }
 
-  async prune(): Promise<void> {}
-
   async close(): Promise<void> {}
 
   private checkout(name: string): string {

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { quietly } from '../settle.js';
 
 /** Set in a sandbox's supervisor under `--sandbox none`. A process that detaches itself still inherits it. */
 export const MARK_VARIABLE = 'LEMMING_SANDBOX_ID';
@@ -13,26 +14,20 @@ interface Process {
   readonly marked: boolean;
 }
 
-/** Signals the sandbox's processes, all but this one. Gives the number that it found. */
-export function signalSandbox(id: string, signal: NodeJS.Signals): number {
-  const found = membersOf(`${MARK_VARIABLE}=${id}`).filter((pid) => pid !== process.pid);
-  return found.filter((pid) => {
-    try {
-      return process.kill(pid, signal);
-    } catch {
-      return false;
-    }
-  }).length;
-}
-
-/** Looks again until none is left, since a process may start another between the look and the kill. */
+/** Kills a sandbox's processes, all but this one. It looks again, since one may fork between the look and the kill. */
 export function killSandbox(id: string): void {
-  for (let round = 0; round < MAX_ROUNDS; round++) if (signalSandbox(id, 'SIGKILL') === 0) return;
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const others = membersOf(id).filter((pid) => pid !== process.pid);
+    if (others.filter((pid) => quietly(() => process.kill(pid, 'SIGKILL'))).length === 0) return;
+  }
 }
 
 /** Those with the mark, and those that cleared their environment but are in a member's family or group. */
-function membersOf(mark: string): number[] {
-  const processes = process.platform === 'linux' ? fromProc(mark) : fromPs(mark);
+function membersOf(id: string): number[] {
+  const mark = `${MARK_VARIABLE}=${id}`;
+  // A supervisor need not look at processes that are older than itself.
+  const since = (): number => (process.env[MARK_VARIABLE] === id ? statOf('self').started : 0);
+  const processes = process.platform === 'linux' ? fromProc(mark, since()) : fromPs(mark);
   const members = new Set(processes.filter(({ marked }) => marked).map(({ pid }) => pid));
   // A set's iteration also visits what is added meanwhile.
   for (const member of members) {
@@ -42,20 +37,28 @@ function membersOf(mark: string): number[] {
   return [...members];
 }
 
-function fromProc(mark: string): Process[] {
-  return readdirSync('/proc').flatMap((pid) => {
-    if (!/^\d+$/.test(pid)) return [];
-    try {
-      const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-      // The name before these fields may hold spaces and brackets.
-      const [state, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 3);
-      if (state === 'Z' || group === '0') return [];
-      const marked = readFileSync(`/proc/${pid}/environ`, 'utf8').split('\0').includes(mark);
-      return { pid: Number(pid), parent: Number(parent), group: Number(group), marked };
-    } catch {
-      return []; // It has ended, or is another user's.
-    }
-  });
+function fromProc(mark: string, since: number): Process[] {
+  const read = (pid: string): Process | undefined => {
+    const { state, parent, group, started } = statOf(pid);
+    if (state === 'Z' || started < since) return undefined;
+    const marked = quietly(() => readFileSync(`/proc/${pid}/environ`, 'utf8').split('\0').includes(mark));
+    return { pid: Number(pid), parent, group, marked: marked ?? false };
+  };
+  return readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .flatMap((pid) => quietly(() => read(pid)) ?? []);
+}
+
+function statOf(pid: string): { state?: string; parent: number; group: number; started: number } {
+  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+  // The name before these fields may hold spaces and brackets.
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return {
+    state: fields[0],
+    parent: Number(fields[1]),
+    group: Number(fields[2]),
+    started: Number(fields[19]),
+  };
 }
 
 /** On macOS, `-E` puts each process's environment after its command. */

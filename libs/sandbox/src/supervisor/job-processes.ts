@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { killSandbox, MARK_VARIABLE } from '../host/processes.js';
-import { ignore } from '../streams.js';
+import { quietly } from '../settle.js';
 
 /** Every process of the sandbox but the supervisor. */
 export interface JobProcesses {
@@ -40,13 +40,4 @@ export function containerProcesses(): JobProcesses {
       return Number(/^oom_kill (\d+)/m.exec(counters)?.[1] ?? 0);
     },
   };
-}
-
-/** For a process that may have ended, or a file that this kernel may not have. */
-export function quietly<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return ignore();
-  }
 }

@@ -25,7 +25,7 @@ export async function prepareSite(scratch: string, uplink: Uplink): Promise<Site
   const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) => uplink.tunnel(socket));
   server.maxConnections = MAX_TUNNELS;
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  await Promise.all([mkdir(at('home'), { recursive: true }), mkdir(at('bin'), { recursive: true })]);
+  await Promise.all([mkdir(at('home')), mkdir(at('bin'))]);
   await Promise.all([
     // Node's own pipes are sockets, on which a script's `> /dev/stderr` fails.
     promisify(execFile)('mkfifo', Object.values(pipes), {

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { IN_SANDBOX, type Launch } from '@lemming/queue/job.js';
 import { quote } from 'shlex';
 import { MAX_KEPT_FILE_BYTES, type Order } from '../channel/protocol.js';
-import { quietly } from './job-processes.js';
+import { quietly } from '../settle.js';
 import type { Site } from './site.js';
 
 export interface Command {

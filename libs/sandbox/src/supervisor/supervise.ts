@@ -1,7 +1,7 @@
 import { isRefusal, messageOf } from '@lemming/base/refusal.js';
 import type { Launch } from '@lemming/queue/job.js';
 import type { Ending, Order } from '../channel/protocol.js';
-import { ignore } from '../streams.js';
+import { ignore } from '../settle.js';
 import type { JobProcesses } from './job-processes.js';
 import { runProgram, type Surroundings } from './program.js';
 import type { Site } from './site.js';

@@ -10,7 +10,7 @@ import { json, text } from 'node:stream/consumers';
 import { pipeline as pipe } from 'node:stream/promises';
 import type { OutputStream } from '@lemming/queue/job.js';
 import { type Order, type Report, ROUTES, WINDOW_BYTES } from '../channel/protocol.js';
-import { ignore } from '../streams.js';
+import { ignore } from '../settle.js';
 
 /** The executor's "no", as against a fault in the sandbox. */
 export class Declined extends Error {}

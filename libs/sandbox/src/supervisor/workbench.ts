@@ -4,7 +4,7 @@ import { openCheckout } from '@lemming/workspace/checkout.js';
 import type { Checkout } from '@lemming/workspace/workspace.js';
 import type { Order } from '../channel/protocol.js';
 import { removeTree } from '../remove-tree.js';
-import { ignore } from '../streams.js';
+import { ignore } from '../settle.js';
 import { Declined, type Uplink } from './uplink.js';
 
 type Plan = NonNullable<Order['checkout']>;

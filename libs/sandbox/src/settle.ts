@@ -1,17 +1,3 @@
-import type { Readable } from 'node:stream';
-
-/** Reads a stream to its end or to `limit` bytes. It is left open, so that its peer can still be answered. */
-export async function readUpTo(stream: Readable, limit: number): Promise<{ bytes: Buffer; cut: boolean }> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of stream.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size > limit) break;
-  }
-  return { bytes: Buffer.concat(chunks, Math.min(size, limit)), cut: size > limit };
-}
-
 /** For failures that another path already reports, or that nobody is left to hear of. */
 export function ignore(): undefined {
   return undefined;
@@ -32,5 +18,14 @@ export async function within<T>(ms: number, promise: Promise<T>): Promise<T | un
     return await Promise.race([promise, late.promise]);
   } finally {
     clearTimeout(timer);
+  }
+}
+
+/** For a process that may have ended, or a file that may not be there. */
+export function quietly<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
   }
 }
