@@ -1,14 +1,16 @@
 import { join } from 'node:path';
-import * as z from 'zod';
-import { readJson, writeJson } from '@lemming/base/files.js';
+import { writeJson } from '@lemming/base/files.js';
 import { tryToLock } from '@lemming/base/lock.js';
 import type { Project } from '@lemming/roadmap/project.js';
-import { type RunRecord, runRecordSchema, type RunView } from './run-record.js';
+import type { RunRecord, RunView } from './run-record.js';
+import { readStored } from './stored.js';
 import { currentWaits } from './waits.js';
 
 type State = Pick<Project, 'stateDir'>;
 
-const stopSchema = z.object({ afterCurrentTask: z.boolean() });
+interface Stop {
+  readonly afterCurrentTask: boolean;
+}
 
 export function runFiles({ stateDir }: State) {
   return {
@@ -20,11 +22,11 @@ export function runFiles({ stateDir }: State) {
 }
 
 export function readRun(state: State): RunRecord | undefined {
-  return readJson(runFiles(state).record, runRecordSchema);
+  return readStored<RunRecord>(runFiles(state).record);
 }
 
-export function readStop(state: State): z.infer<typeof stopSchema> | undefined {
-  return readJson(runFiles(state).stop, stopSchema);
+export function readStop(state: State): Stop | undefined {
+  return readStored<Stop & { version: 1 }>(runFiles(state).stop);
 }
 
 export function runView(state: State, home: string): RunView {
@@ -34,9 +36,10 @@ export function runView(state: State, home: string): RunView {
 }
 
 /** Whether there was a loop to ask. It may be in another process. */
-export function requestStop(state: State, request: z.infer<typeof stopSchema>): boolean {
+export function requestStop(state: State, request: Stop): boolean {
   if (!isRunning(state)) return false;
-  if (readStop(state)?.afterCurrentTask !== false) writeJson(runFiles(state).stop, request);
+  if (readStop(state)?.afterCurrentTask !== false)
+    writeJson(runFiles(state).stop, { version: 1, ...request });
   return true;
 }
 

@@ -1,21 +1,19 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import * as z from 'zod';
-import { readJson, writeJson } from '@lemming/base/files.js';
+import { writeJson } from '@lemming/base/files.js';
 import { withLock } from '@lemming/base/lock.js';
 import { now } from '@lemming/base/time.js';
-import { type Wait, waitSchema } from './run-record.js';
+import type { Wait } from './run-record.js';
+import { readStored } from './stored.js';
 
 const FIRST_BACKOFF = 60;
 const LONGEST_BACKOFF = 1800;
-
-const waitsFileSchema = z.object({ version: z.literal(1), waits: z.array(waitSchema) });
 
 /** In the home folder, because a usage limit belongs to a credential and so holds for every project. */
 const waitsFile = (home: string): string => join(home, 'waits.json');
 
 function allWaits(home: string): Wait[] {
-  return readJson(waitsFile(home), waitsFileSchema)?.waits ?? [];
+  return readStored<{ version: 1; waits: Wait[] }>(waitsFile(home))?.waits ?? [];
 }
 
 export function currentWaits(home: string): Wait[] {
