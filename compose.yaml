@@ -75,6 +75,7 @@ services:
       LEMMING_CPUS:
       LEMMING_MEMORY_MB:
       LEMMING_PROCESSES:
+      LEMMING_CHECKPOINT_SECONDS:
       LEMMING_KEEP_DAYS:
     volumes:
       - ${LEMMING_DOCKER_SOCKET:-/var/run/docker.sock}:/var/run/docker.sock

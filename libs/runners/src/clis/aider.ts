@@ -25,12 +25,16 @@ export const aider: AgentCli = {
   flags: ({ effort }) => [
     ['--no-pretty'],
     ['--no-fancy-input'],
+    // While it streams, it guesses at tokens and cost.
+    ['--no-stream'],
+    // It would pay for a summary of a conversation that is about to end.
+    ['--max-chat-history-tokens', '100000000'],
     ['--no-check-update'],
     ['--no-show-release-notes'],
     ['--no-show-model-warnings'],
     ['--no-analytics'],
     ['--no-detect-urls'],
-    // It would leave its commits, its history and a cache of its map in the change.
+    // It would leave its commits and its history in the change.
     ['--no-auto-commits'],
     ['--no-dirty-commits'],
     ['--no-gitignore'],
@@ -42,6 +46,8 @@ export const aider: AgentCli = {
   environment: ({ token }, login) => ({
     env: {
       PYTHONUNBUFFERED: '1',
+      // It wraps its lines even when it is not on a terminal.
+      COLUMNS: '10000',
       LITELLM_LOCAL_MODEL_COST_MAP: 'True',
       ...(login.kind === 'api-key' && {
         [keyVariable(login.key.provider)]: token,
