@@ -9,7 +9,7 @@ import { hashOf, type Layout, sharedEnds, type Snapshot } from './snapshot.js';
 // Any line may be missing or damaged, and then the file is parsed again.
 
 /** The hash of the snapshot that holds nothing. Change its end whenever the same bytes come to be read differently. */
-const ROOT = 'root-1'.padStart(40, '-');
+const ROOT = 'root-2'.padStart(40, '-');
 const FIELD = ROOT.length + 1;
 const NEWLINE = 10;
 

@@ -87,7 +87,7 @@ async function readInPieces(
       linesBefore(piece) + lineAt(text, rangeOf(nodeAt(parseYaml(text).document.contents, [0, field]))[0])
     );
   };
-  return { ...frame, entries, entangled: false, lineOf };
+  return { ...frame, entries, entangled: sections.deepComment, lineOf };
 }
 
 function readWhole(bytes: Buffer): Reading {
@@ -170,12 +170,15 @@ function withIds(entries: readonly Task[]): { tasks: Task[]; unnamed: string[] }
 }
 
 /** A blank entry counts as lines of the task above it. */
-function taskSpans(sections: Sections, entries: readonly Entry[]): Pick<Layout, keyof Sections> | undefined {
+function taskSpans(
+  sections: Sections,
+  entries: readonly Entry[],
+): Pick<Layout, 'start' | 'sizes' | 'indent'> | undefined {
   if (sections.sizes.length !== entries.length || (entries.length > 0 && !entries[0])) return undefined;
   const sizes: number[] = [];
   for (const [index, size] of sections.sizes.entries())
     sizes.push(entries[index] ? size : size + (sizes.pop() ?? 0));
-  return { ...sections, sizes };
+  return { start: sections.start, sizes, indent: sections.indent };
 }
 
 function refuseOtherEncodings(bytes: Buffer): void {

@@ -2,9 +2,6 @@ import { isRefusal, Refusal } from '@lemming/base/refusal.js';
 import { findFault } from '../faults.js';
 import { isOpen } from '../graph.js';
 import type { Roadmap, Task } from '../schema.js';
-import { AwkwardLayout } from '../yaml/edit-map.js';
-import { normalise, withTaskList } from '../yaml/normalise.js';
-import { YamlFault } from '../yaml/parse.js';
 import { plainText } from '../yaml/sections.js';
 import { MAX_FILE_BYTES, MAX_TASKS, type Snapshot } from './snapshot.js';
 import { bomOf, changedFields, splice, styleOf } from './splice.js';
@@ -19,15 +16,15 @@ export async function rewrite(before: Snapshot, next: Roadmap, parse: Parse): Pr
   const fault = keepsStructure(before.roadmap.tasks, next.tasks) ? undefined : findFault(next.tasks);
   if (fault) throw new Refusal('invalid', fault.message);
 
-  const relaid = async (lay: (text: string) => string | undefined): Promise<Snapshot | undefined> => {
-    const text = lay(plainText(before.bytes));
+  const relaid = async (how: 'withTaskList' | 'normalise'): Promise<Snapshot | undefined> => {
+    const text = (await import('./roadmap-edit.part.js'))[how](plainText(before.bytes));
     if (text === undefined) return undefined;
     const snapshot = await parse(Buffer.concat([bomOf(before.bytes), styleOf(before.bytes)(text)]));
     return same(snapshot.roadmap, before.roadmap) ? snapshot : undefined;
   };
   const after =
-    (await trySplice(before.layout ? before : await relaid(withTaskList), next, parse)) ??
-    (await trySplice(await relaid(normalise), next, parse));
+    (await trySplice(before.layout ? before : await relaid('withTaskList'), next, parse)) ??
+    (await trySplice(await relaid('normalise'), next, parse));
   if (!after) {
     throw new Refusal(
       'broken-roadmap',
@@ -50,14 +47,13 @@ async function trySplice(
   parse: Parse,
 ): Promise<Snapshot | undefined> {
   if (!base?.layout) return undefined;
+  const after = await splice(base, base.layout, next);
+  if (!after || !base.layout.entangled) return after;
   try {
-    const after = splice(base, base.layout, next);
-    if (!base.layout.entangled) return after;
     const reread = await parse(after.bytes);
     return same(reread.roadmap, next) ? { ...reread, roadmap: next } : undefined;
   } catch (error) {
-    if (error instanceof AwkwardLayout || error instanceof YamlFault || isRefusal(error, 'broken-roadmap'))
-      return undefined;
+    if (isRefusal(error, 'broken-roadmap')) return undefined;
     throw error;
   }
 }

@@ -1,14 +1,19 @@
 import type { Roadmap, Task } from '../schema.js';
-import { AwkwardLayout } from '../yaml/edit-map.js';
-import { editEntry, editFrame, printEntry } from '../yaml/edit-pieces.js';
-import type { Fields } from '../yaml/print.js';
+import { appendNotes } from '../yaml/append-notes.js';
+import { type Fields, printEntry } from '../yaml/print.js';
 import { cut, findSections, plainText, TASKS_KEY } from '../yaml/sections.js';
 import { derivedId, hashOf, type Layout, sharedEnds, type Snapshot } from './snapshot.js';
 
+type Encode = (text: string) => Buffer;
+
 const NOTHING = Buffer.alloc(0);
 
-/** The file with only the lines changed in which `next` differs from it. */
-export function splice({ bytes, roadmap }: Snapshot, layout: Layout, next: Roadmap): Snapshot {
+/** The file with only the lines changed in which `next` differs from it, or undefined if its layout forbids that. */
+export async function splice(
+  { bytes, roadmap }: Snapshot,
+  layout: Layout,
+  next: Roadmap,
+): Promise<Snapshot | undefined> {
   const pinned = idsToPin(layout, next.tasks);
   const old = roadmap.tasks;
   const endsCleanly = bytes.at(-1) === 10;
@@ -36,21 +41,19 @@ export function splice({ bytes, roadmap }: Snapshot, layout: Layout, next: Roadm
 
   const staying = new Set(tasks.map(({ id }) => id));
   const orphans = orphanedComments(written, staying);
-  const pieces = tasks.map((task) => {
+  const pieces: Buffer[] = [];
+  for (const task of tasks) {
     const before = written.get(task.id);
-    if (!before) return style(printEntry(task, layout.indent));
-    const changes = changedFields(before.task, task);
-    const changed = Object.keys(changes).length > 0 || pinned.has(task.id);
-    const fields = changed && unnamed.delete(task.id) ? { ...changes, id: task.id } : changes;
-    const edited = () => style(editEntry(textOf(before.piece), layout.indent, fields));
-    const piece = changed
-      ? edited()
-      : before.piece.at(-1) === 10
-        ? before.piece
-        : style(textOf(before.piece));
+    let fields = before ? changedFields(before.task, task) : {};
+    if ((pinned.has(task.id) || Object.keys(fields).length > 0) && unnamed.delete(task.id))
+      fields = { ...fields, id: task.id };
+    const piece = before
+      ? await editPiece(before, fields, layout.indent, style)
+      : style(printEntry(task, layout.indent));
+    if (!piece) return undefined;
     const comments = orphans.get(task.id);
-    return comments ? Buffer.concat([comments, piece]) : piece;
-  });
+    pieces.push(comments ? Buffer.concat([comments, piece]) : piece);
+  }
   for (const id of written.keys()) if (!staying.has(id)) unnamed.delete(id);
 
   const sizes = [
@@ -60,13 +63,9 @@ export function splice({ bytes, roadmap }: Snapshot, layout: Layout, next: Roadm
   ];
   const lastComments = orphans.get(undefined) ?? NOTHING;
   if (below > 0) sizes[sizes.length - below] = (sizes.at(-below) ?? 0) + lastComments.length;
-  const { head, tail } = spliceFrame(
-    bytes.subarray(0, layout.start),
-    bytes.subarray(end),
-    roadmap,
-    next,
-    style,
-  );
+  const frame = await spliceFrame(bytes.subarray(0, layout.start), bytes.subarray(end), roadmap, next, style);
+  if (!frame) return undefined;
+  const { head, tail } = frame;
   const result = Buffer.concat([
     head,
     bytes.subarray(layout.start, from),
@@ -92,13 +91,20 @@ export function changedFields<Of extends Fields>(before: Of, after: Of): Fields 
   return Object.fromEntries(keys.filter(differs).map((key) => [key, after[key]]));
 }
 
-function spliceFrame(
-  oldHead: Buffer,
-  oldTail: Buffer,
-  old: Roadmap,
-  next: Roadmap,
-  style: (text: string) => Buffer,
-) {
+async function editPiece(
+  { task, piece }: { task: Task; piece: Buffer },
+  fields: Fields,
+  indent: number,
+  style: Encode,
+): Promise<Buffer | undefined> {
+  if (Object.keys(fields).length === 0) return piece.at(-1) === 10 ? piece : style(textOf(piece));
+  const text =
+    appendNotes(textOf(piece), indent, task.progress, fields) ??
+    (await import('./roadmap-edit.part.js')).tryEditEntry(textOf(piece), indent, fields);
+  return text === undefined ? undefined : style(text);
+}
+
+async function spliceFrame(oldHead: Buffer, oldTail: Buffer, old: Roadmap, next: Roadmap, style: Encode) {
   const context = old.context === next.context ? undefined : next.context;
   const settings = changedFields(old.config, next.config);
   const isEmpty = next.tasks.length === 0;
@@ -106,14 +112,15 @@ function spliceFrame(
   if (context === undefined && Object.keys(settings).length === 0 && !turnsEmptyOrNot)
     return { head: oldHead, tail: oldTail };
 
-  const edited = editFrame(textOf(oldHead) + textOf(oldTail), context, settings);
+  const { tryEditFrame } = await import('./roadmap-edit.part.js');
+  const edited = tryEditFrame(textOf(oldHead) + textOf(oldTail), context, settings);
+  if (edited === undefined) return undefined;
   const frame = Buffer.concat([
     bomOf(oldHead),
     style(turnsEmptyOrNot ? edited.replace(TASKS_KEY, isEmpty ? '$<key> []' : '$<key>') : edited),
   ]);
   const sections = findSections(frame);
-  if (!sections) throw new AwkwardLayout();
-  return cut(frame, sections);
+  return sections && cut(frame, sections);
 }
 
 /** The comments above deleted tasks, by the task that they now stand above; under undefined, those below all. */
@@ -145,7 +152,7 @@ function idsToPin({ unnamed }: Layout, tasks: readonly Task[]): ReadonlySet<stri
 }
 
 /** Turns text into bytes with the line ending of a file's first line. */
-export function styleOf(file: Buffer): (text: string) => Buffer {
+export function styleOf(file: Buffer): Encode {
   const crlf = file[file.indexOf(10) - 1] === 13;
   return (text) => Buffer.from(crlf ? text.replaceAll('\n', '\r\n') : text);
 }

@@ -28,7 +28,7 @@ const note = (text: string) => (roadmap: Roadmap) => addProgress(roadmap, 'a', t
 const many = (count: number) =>
   ONE_TASK + Array.from({ length: count }, (_, at) => `- id: t${at}\n  description: Task ${at}\n`).join('');
 
-/** Adds `count` notes and prints a line after each. With none, prints the roadmap and whether it had to parse. */
+/** Adds `count` notes and prints a line after each. Named `report`, it then prints the roadmap and whether it had to parse. */
 const PROGRAM = `
   import { locateProject } from '@lemming/roadmap/locate.js';
   import { addProgress } from '@lemming/roadmap/transitions.js';
@@ -37,9 +37,9 @@ const PROGRAM = `
   (async () => {
     for (let at = 0; at < count; at += 1) {
       await store.update((roadmap) => addProgress(roadmap, 'a', name + at));
-      console.log(name + at);
+      if (name !== 'report') console.log(name + at);
     }
-    if (count === '0') console.log(JSON.stringify({ roadmap: await store.read(), parsed: globalThis.heavy === true }));
+    if (name === 'report') console.log(JSON.stringify({ roadmap: await store.read(), parsed: globalThis.heavy === true }));
   })();`;
 const program = join(scratch(), 'program.cjs');
 
@@ -73,7 +73,8 @@ function start({ folder, home }: Place, name: string, count: number) {
   });
 }
 
-const readElsewhere = async (place: Place) => JSON.parse(await allText(start(place, '', 0).stdout));
+const readElsewhere = async (place: Place, notes = 0) =>
+  JSON.parse(await allText(start(place, 'report', notes).stdout));
 
 describe('writers at once', () => {
   it('loses nothing among 50, and no reader sees less', async () => {
@@ -152,12 +153,12 @@ describe('hand edits', () => {
 });
 
 describe('the cache', () => {
-  it('lets a new process read without YAML or zod after any write, and stays small', async () => {
+  it('lets a new process read and add notes without YAML or zod after any write, and stays small', async () => {
     const project = projectWith(many(5));
     expect((await readElsewhere(project)).parsed).toBe(true);
     await allText(start(project, 'n', 120).stdout);
     await project.store.update((roadmap) => setContext(deleteTasks(roadmap, ['t2']), 'New'));
-    expect(await readElsewhere(project)).toEqual({ roadmap: await project.reread(), parsed: false });
+    expect(await readElsewhere(project, 1)).toEqual({ roadmap: await project.reread(), parsed: false });
     expect(statSync(join(project.stateDir, 'roadmap.cache')).size).toBeLessThan(50_000);
   });
 

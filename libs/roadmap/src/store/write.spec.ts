@@ -46,6 +46,9 @@ const LAYOUTS = [
   '---\ntasks:\n-\n-   description: |+\n      Kept\n\n-\n    id: b\n    description: B\n    progress: [x,\n      y]\n...\n',
   '{"tasks": [{"id": "a", "description": "A"}, "B"], "config": {"retries": 2}}',
   'base: &base {runner: x, progress: [n]}\ntasks:\n- &first\n  <<: *base\n  description: &text A\n- <<: *first\n  id: b\n  reason: *text\n- *text\n',
+  'tasks:\n        # Deep\n- id: a\n  description: A\n  progress: []\n        # Deeper\n- id: b\n  progress:\n  -\n  - x\n        # Deeper\n  description: |\n    progress: []\n',
+  'tasks: []\n        # Deep\n',
+  'tasks:\n- id: a\n  "Progress": [x]\n  description: A\n- id: b\n  description: B\n  progress: One\n- id: c\n  description: C\n  progress:\n    One\n',
   '  context: Indented\n  tasks:\n  - One\n',
 ];
 
@@ -167,6 +170,7 @@ describe('any text, in any layout', () => {
       go.addTask(r, { id: go.newTaskId(r), description }, at % (r.tasks.length + 1)),
     (r, id, description) => go.addTask(r, { id: go.newTaskId(r), description, needs: [id], parent: id }),
     (r, id, note) => go.addProgress(r, id, note),
+    (r, id, note) => go.addProgress(r, id, `Two\n${note}`),
     (r, id, note) => go.editProgress(r, id, 0, note),
     (r, id) => go.deleteProgress(r, id, 0),
     (r, id, each) =>

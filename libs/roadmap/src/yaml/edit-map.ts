@@ -78,7 +78,9 @@ export function afterColon(text: string, pair: Pair): number {
 function replacement(text: string, pair: Pair, value: Value, indent: number): Splice {
   const old = pair.value;
   if (isList(value) && value.length > 0 && isSeq(old) && !old.flow) return listEdit(text, old, value);
-  return replaceNode(text, afterColon(text, pair), old, printValue(value, indent, nameOf(pair), old));
+  const listStyle = isSeq(old) && old.items.length > 0 ? (old.flow ? 'FLOW_LIST' : 'BLOCK_LIST') : undefined;
+  const printed = printValue(value, indent, nameOf(pair), isScalar(old) ? old.type : listStyle);
+  return replaceNode(text, afterColon(text, pair), old, printed);
 }
 
 /** Leaves the items at both ends that stay the same as they are written. */

@@ -1,14 +1,10 @@
 import { isMap, isScalar, isSeq, type Pair, stringify, type YAMLMap } from 'yaml';
 import { afterColon, AwkwardLayout, editMap, replaceNode } from './edit-map.js';
 import { isBlank, nameOf, pairOf, parseYaml, rangeOf } from './parse.js';
-import { type Fields, printFields, type Printed, printValue } from './print.js';
+import { type Fields, type Printed, printValue } from './print.js';
 
 const firstEntry = (root: unknown): unknown => (isSeq(root) ? root.items[0] : undefined);
 const configPair = (root: unknown) => (isMap(root) ? pairOf(root, 'config') : undefined);
-
-export function printEntry(fields: Fields, indent: number): string {
-  return `${' '.repeat(indent)}- ${printFields(fields, indent + 2).trimStart()}`;
-}
 
 /** Edits the lines of one task. A bare text or a `{…}` mapping becomes a block mapping first. */
 export function editEntry(text: string, indent: number, changes: Fields): string {
@@ -17,7 +13,7 @@ export function editEntry(text: string, indent: number, changes: Fields): string
   if (isMap(entry) && !entry.flow) return editMap(text, firstEntry, changes);
   let printed: Printed;
   if (isScalar(entry)) {
-    const { inline, below } = printValue(String(entry.value), indent + 2, 'description', entry);
+    const { inline, below } = printValue(String(entry.value), indent + 2, 'description', entry.type);
     printed = { inline: ` description:${inline}`, below };
   } else if (isMap(entry)) printed = { inline: '', below: asBlock(entry, indent + 2) };
   else throw new AwkwardLayout();
@@ -53,5 +49,5 @@ function asBlock(map: YAMLMap, indent: number): string {
     lineWidth: 0,
     flowCollectionPadding: false,
   });
-  return text.replace(/^(?=.)/gm, ' '.repeat(indent));
+  return text.replace(/(?<=^|\n)(?=[^\n])/g, ' '.repeat(indent));
 }
