@@ -11,12 +11,16 @@ export const IGNORE_FLAGS = ['--exclude-standard', ...DEPENDENCY_PATTERNS.map((g
  * Brings the index up to date with the files, as `git add --all` would, and gives the names that changed.
  * Unlike that, it takes the files of a nested repository as plain files, and never runs git inside one.
  */
-export async function capture(git: Git, ignoreFlags: readonly string[] = IGNORE_FLAGS): Promise<string[]> {
+export async function capture(
+  git: Git,
+  ignoreFlags: readonly string[] = IGNORE_FLAGS,
+  skip: (name: string) => boolean = () => false,
+): Promise<string[]> {
   for (let depth = 0; ; depth++) {
     const listed = await git.fields(['ls-files', '-z', '-t', '--modified', '--others', ...ignoreFlags]);
     const tagged = (tag: string): string[] =>
       listed.filter((line) => line.startsWith(tag)).map((line) => line.slice(2));
-    const untracked = withoutDependencies(tagged('?'));
+    const untracked = withoutDependencies(tagged('?')).filter((name) => !skip(name));
     const nested = untracked.filter((name) => name.endsWith('/'));
     if (nested.length > 0 && depth < MAX_NESTING) {
       // Git looks inside any folder that its index has an entry in. The entry has no file, so it goes again below.
