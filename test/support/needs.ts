@@ -9,6 +9,7 @@ const NEEDS = {
   compose: { missing: 'docker compose is missing', present: () => succeeds('docker', 'compose', 'ls') },
   redis: { missing: 'redis-server is not on PATH', present: () => onPath('redis-server') },
   browser: { missing: 'chromium is not on PATH', present: () => onPath('chromium') },
+  curl: { missing: 'curl or jq is not on PATH', present: () => onPath('curl') && onPath('jq') },
   tmux: { missing: 'tmux is not on PATH', present: () => onPath('tmux') },
   python: { missing: 'python3 is not on PATH', present: () => onPath('python3') },
 };

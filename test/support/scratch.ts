@@ -5,10 +5,17 @@ import { dirname, join } from 'node:path';
 import { afterAll } from '@jest/globals';
 
 const made: string[] = [];
+const endings: (() => unknown)[] = [];
 
-afterAll(() => {
+afterAll(async () => {
+  await Promise.all(endings.map((end) => end()));
   for (const folder of made) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 });
+
+/** For a process that must end before the folders that it writes to are removed. */
+export function beforeRemoval(end: () => unknown) {
+  endings.push(end);
+}
 
 /** A new folder holding `files`, removed when the test file ends. */
 export function scratch(files: Record<string, string | Buffer> = {}) {

@@ -1,3 +1,5 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { readText, writeDurably } from '@lemming/base/files.js';
 import { withLock } from '@lemming/base/lock.js';
 import { Refusal } from '@lemming/base/refusal.js';
@@ -12,6 +14,7 @@ const SHORTEST_PUBLIC_TOKEN = 20;
 /** LEMMING_TOKEN, or the token made at the first start. That one is kept whole, so that each start can print the link. */
 export async function ownerToken(options: Options): Promise<string> {
   const files = serverFiles(options.home);
+  mkdirSync(dirname(files.ownerToken), { recursive: true, mode: 0o700 });
   const given = options.env.LEMMING_TOKEN?.trim();
   const token =
     given ||

@@ -1,0 +1,97 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { WebSocket } from 'ws';
+import { Refusal } from '@lemming/base/refusal.js';
+import type { ErrorBody } from '@lemming/commands/errors.js';
+import { frame } from './frames.js';
+
+const MOST_SUBSCRIPTIONS = 64;
+/** Changes that come in quick succession go out together. The first of them goes at once. */
+const PACE_MS = 40;
+
+/** Gives the frames that bring a viewer from where it is to now, or nearer. */
+export type Pull = () => string[] | Promise<string[]>;
+
+/** Starts watching. `wake` says that a pull may give something, and `signal` that the subscription has ended. */
+export type Topic = (wake: () => void, signal: AbortSignal) => Pull | Promise<Pull>;
+
+interface Subscribed {
+  readonly id: string;
+  readonly ended: AbortController;
+  readonly topic: Topic;
+  pull?: Pull;
+}
+
+/**
+ * One socket. Nothing is queued for it: a change only marks a subscription as due, and its frames are made when
+ * the socket has taken the last ones. So a slow viewer holds one frame, however far behind it is.
+ */
+export class Viewer {
+  private readonly subscriptions = new Map<string, Subscribed>();
+  private readonly due = new Set<Subscribed>();
+  private sending = false;
+
+  constructor(
+    private readonly socket: WebSocket,
+    private readonly describe: (error: unknown) => ErrorBody['error'],
+  ) {
+    socket.once('close', () => [...this.subscriptions.keys()].forEach((id) => this.unsubscribe(id)));
+  }
+
+  subscribe(id: string, topic: Topic): void {
+    this.unsubscribe(id);
+    if (this.socket.readyState !== this.socket.OPEN) return;
+    if (this.subscriptions.size >= MOST_SUBSCRIPTIONS) {
+      throw new Refusal(
+        'too-large',
+        `A socket holds up to ${MOST_SUBSCRIPTIONS} subscriptions. End one first.`,
+      );
+    }
+    const subscription = { id, topic, ended: new AbortController() };
+    this.subscriptions.set(id, subscription);
+    this.wake(subscription);
+  }
+
+  unsubscribe(id: string): void {
+    const subscription = this.subscriptions.get(id);
+    if (!subscription) return;
+    this.subscriptions.delete(id);
+    this.due.delete(subscription);
+    subscription.ended.abort();
+  }
+
+  private wake(subscription: Subscribed): void {
+    this.due.add(subscription);
+    if (!this.sending) void this.sendDue();
+  }
+
+  private async sendDue(): Promise<void> {
+    this.sending = true;
+    while (this.due.size > 0) {
+      for (const subscription of Array.from(this.due)) {
+        if (this.due.delete(subscription)) await this.serve(subscription);
+      }
+      await sleep(PACE_MS);
+    }
+    this.sending = false;
+  }
+
+  private async serve(subscription: Subscribed): Promise<void> {
+    const { id, topic, ended } = subscription;
+    try {
+      const wake = () => ended.signal.aborted || this.wake(subscription);
+      subscription.pull ??= await topic(wake, ended.signal);
+      for (const text of await subscription.pull()) {
+        if (!ended.signal.aborted) await this.send(text);
+      }
+    } catch (error) {
+      if (ended.signal.aborted) return;
+      this.unsubscribe(id);
+      await this.send(frame({ event: 'refused', data: { id, ...this.describe(error) } }));
+    }
+  }
+
+  /** Resolves when the system has taken the frame, or the socket has closed. */
+  private send(text: string): Promise<unknown> {
+    return new Promise((resolve) => this.socket.send(text, resolve));
+  }
+}

@@ -1,0 +1,147 @@
+import { execFile } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { installed } from '@lemming/base/install.js';
+import { markerFile } from '@lemming/commands/marker.js';
+import { describeWith } from '../../support/needs.js';
+import { git, scratch, scratchRepo } from '../../support/scratch.js';
+import { type Server, startServer } from '../../support/server.js';
+import { until } from '../../support/until.js';
+import { lemming, PROJECT, scriptedProject } from './agent.js';
+import { send } from './send.js';
+
+let server: Server;
+
+beforeAll(async () => {
+  server = await startServer({ folder: scriptedProject().folder });
+});
+
+const post = (description: string, key: string) =>
+  server.api('POST', `${PROJECT}/tasks`, { description }, { 'idempotency-key': key });
+const count = async (q: string) => (await server.api('GET', `${PROJECT}/tasks?q=${q}`)).body.total;
+
+describeWith(['curl'], 'the examples of docs/rest.md', () => {
+  it('run in order, and end as the page says', async () => {
+    const page = readFileSync(installed('docs', 'rest.md'), 'utf8');
+    const script = [...page.matchAll(/^```sh\n(.*?)^```/gms)].map(([, block]) => block).join('\n');
+    const env = { PATH: process.env.PATH, LEMMING_URL: server.url, LEMMING_TOKEN: server.token };
+
+    const { stdout } = await promisify(execFile)('bash', ['-euo', 'pipefail', '-c', script], { env });
+
+    expect(stdout).toMatch(/^completed$/m);
+    expect(stdout).toContain('working on');
+    expect(stdout).toMatch(/^lemming_tasks\{.*status="completed"\} 1$/m);
+  });
+});
+
+it.each([
+  ['an unknown route', 'GET', '/api/nothing', undefined, 404, 'not-found'],
+  ['an unknown project', 'GET', '/api/projects/nothing/tasks', undefined, 404, 'not-found'],
+  [
+    'a path in place of a project',
+    'GET',
+    '/api/projects/..%2F..%2Fserver/files',
+    undefined,
+    404,
+    'not-found',
+  ],
+  ['broken percent-encoding', 'GET', '/api/projects/%E0%A4/tasks', undefined, 400, 'invalid'],
+  ['broken JSON', 'POST', `${PROJECT}/tasks`, '{"description":', 400, 'invalid'],
+  ['an unknown field', 'POST', `${PROJECT}/tasks`, '{"description":"x","colour":1}', 400, 'invalid'],
+  [
+    'an oversized body',
+    'POST',
+    `${PROJECT}/tasks`,
+    JSON.stringify({ description: 'x'.repeat(2 ** 21) }),
+    413,
+    'too-large',
+  ],
+])('refuses %s in the one error shape', async (_, method, path, body, status, code) => {
+  const response = await send(server.url, {
+    method,
+    path,
+    body,
+    headers: { authorization: `Bearer ${server.token}` },
+  });
+
+  expect([response.status, response.body]).toEqual([
+    status,
+    { error: { code, message: expect.any(String) } },
+  ]);
+});
+
+describe('an idempotency key', () => {
+  it('makes one task of concurrent repeats, and one more for another key', async () => {
+    const answers = await Promise.all(Array.from({ length: 10 }, () => post('concurrent', 'one')));
+
+    expect(new Set(answers.map(({ status, body }) => `${status} ${body.id}`)).size).toBe(1);
+    expect(answers.filter(({ headers }) => !headers.has('idempotent-replayed'))).toHaveLength(1);
+    expect(await count('concurrent')).toBe(1);
+    await post('concurrent', 'another');
+    expect(await count('concurrent')).toBe(2);
+  });
+
+  it('is refused for a different request, and stays free after a refusal', async () => {
+    expect((await post('', 'reused')).status).toBe(400);
+    expect((await post('first', 'reused')).status).toBe(201);
+    expect((await post('second', 'reused')).status).toBe(409);
+  });
+
+  it('holds over a crash, as the login link does', async () => {
+    const { body } = await post('lasting', 'lasting');
+    const { token, folder, home } = server;
+    await server.stop('SIGKILL');
+    server = await startServer({ folder, home });
+
+    expect(server.token).toBe(token);
+    expect((await post('lasting', 'lasting')).body).toEqual(body);
+    expect(await count('lasting')).toBe(1);
+  });
+});
+
+it('has a reference page that takes its files from this server alone', async () => {
+  const page = await server.api('GET', '/api/docs');
+  const files = [...page.body.matchAll(/(?:src|href)="(?!data:)(.*?)"/g)].map(([, path]) => path);
+
+  expect(page.headers.get('content-security-policy')).toMatch(
+    /^default-src 'none'.*script-src 'self' 'sha256-[^ ]+';/,
+  );
+  expect(files).toHaveLength(2);
+  for (const path of files) expect((await server.api('GET', path)).status).toBe(200);
+});
+
+it('names the remedy for a port that is taken', async () => {
+  const { code, stderr } = await lemming(server, ['serve', '--port', new URL(server.url).port]);
+
+  expect(code).toBe(1);
+  expect(stderr).toMatch(/^[^\n]*in use.*--port.*\n$/m);
+  expect(stderr).not.toMatch(/\bat .*:\d+/);
+});
+
+it('serves each subfolder, and in a container marks them until it stops', async () => {
+  const projects = scratch({ 'notes.txt': '', '.hidden/a': '', 'trap/a': '' });
+  const [repo, outside] = [scratchRepo(), scratch()];
+  symlinkSync(repo, join(projects, 'repo'));
+  symlinkSync(outside, join(projects, 'trap', '.lemming'));
+  const url = 'http://127.0.0.1:18999';
+  const many = await startServer({ projects, env: { LEMMING_SERVER_URL: url } });
+
+  mkdirSync(join(projects, 'by hand'));
+  expect((await many.api('POST', '/api/projects', { name: 'made' })).status).toBe(201);
+
+  const { items } = (await many.api('GET', '/api/projects')).body;
+  expect(items.map(({ name }: { name: string }) => name)).toEqual(['by hand', 'made', 'repo', 'trap']);
+  await until(() => ['by hand', 'made'].every((name) => existsSync(markerFile(join(projects, name)))));
+  expect(JSON.parse(readFileSync(markerFile(repo), 'utf8'))).toEqual({ version: 1, project: 'repo', url });
+  expect(git(repo, 'status', '--porcelain')).toBe('');
+  expect(readdirSync(outside)).toEqual([]);
+  expect(many.link).toBe(`${url}/#token=${many.token}`);
+
+  for (const address of [repo, `file://${repo}`, '--upload-pack=false', 'ext::false']) {
+    expect((await many.api('POST', '/api/projects', { name: 'clone', git_url: address })).status).toBe(400);
+  }
+
+  expect(await many.stop()).toBe(0);
+  expect(existsSync(join(repo, '.lemming'))).toBe(false);
+});
