@@ -66,7 +66,8 @@ const names = listForm.transform((typed) =>
     (item) => item.trim() || [],
   ),
 );
-const command = text.transform((value) => (/^\s*off\s*$/i.test(value) ? 'off' : value));
+const choice = text.transform((value) => (value.trim() ? value : undefined));
+const command = choice.transform((value) => (value?.trim().toLowerCase() === 'off' ? 'off' : value));
 
 /** A mapping whose keys may be in any letter case and may be left blank. Unknown keys are passed over. */
 function mapping<Shape extends Record<string, z.ZodType>>(shape: Shape, error: string) {
@@ -92,8 +93,8 @@ function mapping<Shape extends Record<string, z.ZodType>>(shape: Shape, error: s
 }
 
 export const settingForms = {
-  runner: text.describe('The agent CLI or command that does the work.'),
-  model: text.describe("The runner's model."),
+  runner: choice.describe('The agent CLI or command that does the work.'),
+  model: choice.describe("The runner's model."),
   effort: word(effortSchema.options).describe('How hard the agent tries.'),
   retries: whole(1).describe('Attempts in all for each task.'),
   parallel: whole(1).describe('Tasks that run at once.'),

@@ -2,14 +2,14 @@ import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync, writeFil
 import { dirname } from 'node:path';
 import { hasCode } from '@lemming/base/refusal.js';
 import type { Config, Task } from '../schema.js';
-import { hashOf, type Layout, sharedEnds, type Snapshot } from './snapshot.js';
+import { hashOf, type Layout, READER, sharedEnds, type Snapshot } from './snapshot.js';
 
 // The cache saves a new process from parsing YAML. It is a journal, so that a write costs only what it changed.
 // Each line is `TO FROM CHECKSUM STEP`: the step that turns the snapshot with hash FROM into the one with hash TO.
 // Any line may be missing or damaged, and then the file is parsed again.
 
-/** The hash of the snapshot that holds nothing. Change its end whenever the same bytes come to be read differently. */
-const ROOT = 'root-2'.padStart(40, '-');
+/** Stands for the hash of the snapshot that holds nothing, so no journal of another reader leads to it. */
+const ROOT = READER.padStart(40, '-');
 const FIELD = ROOT.length + 1;
 const NEWLINE = 10;
 

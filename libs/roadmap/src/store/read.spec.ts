@@ -49,6 +49,7 @@ describe('forms that people type', () => {
   it.each([
     ['- Just text', { description: 'Just text', status: 'pending' }],
     ['- description: 123', { description: '123' }],
+    ["- {description: x, runner: '', check: OFF}", { runner: undefined, check: 'off' }],
     ['- description: yes', { description: 'yes' }],
     ['- description: 2026-01-02', { description: '2026-01-02' }],
     ['- {id: 1, description: x, status: Done}', { id: '1', status: 'completed' }],
