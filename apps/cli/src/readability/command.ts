@@ -1,0 +1,42 @@
+import { type Cli, define } from '../cli.js';
+
+const work = () => import('./readability.part.js');
+
+export function readabilityCommands({ program }: Cli): void {
+  const readability = define(
+    program,
+    'readability',
+    'Run formatters and linters, and read style guides',
+    'readability check src',
+    'readability guide python',
+  );
+
+  define(
+    readability,
+    'check',
+    "Check files with the project's own formatter and linter, or else with defaults",
+    'readability check src tests',
+    'readability check --fix main.py',
+  )
+    .argument('[paths...]', 'files or folders (default: this folder)')
+    .option('--fix', 'let the tools mend what they can')
+    .action(async (paths, { fix = false }) => {
+      const passed = (await work()).check(paths.length > 0 ? paths : ['.'], fix);
+      if (!passed) process.exitCode = 1;
+    });
+
+  define(readability, 'guide', "Print a language's Google style guide", 'readability guide python')
+    .argument('<language>')
+    .action(async (language) => (await work()).showGuide(language));
+
+  define(
+    readability,
+    'languages',
+    'List the languages that have a guide or checks',
+    'readability languages',
+  ).action(async () => (await work()).listLanguages());
+
+  define(readability, 'sync', 'Fetch the style guides again', 'readability sync', 'readability sync go')
+    .argument('[languages...]', 'default: all')
+    .action(async (languages) => (await work()).syncGuides(languages));
+}
