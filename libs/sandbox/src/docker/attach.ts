@@ -6,6 +6,7 @@ import { Tail } from '../tail.js';
 
 /** A container's stdio. When this connection ends, for whatever reason, the engine closes the container's stdin. */
 export async function attach(id: string, container: Docker.Container): Promise<Sandbox> {
+  const modem = container.modem as Docker['modem'];
   // The client's own attach() sends its options as a body too, which some engines pass on to the container's stdin.
   const request = {
     path: `/containers/${container.id}/attach?`,
@@ -17,9 +18,7 @@ export async function attach(id: string, container: Docker.Container): Promise<S
     statusCodes: { 404: 'no such container', 500: 'server error' },
   };
   const socket = await new Promise<Socket>((resolve, reject) => {
-    container.modem.dial(request, (error: Error | null, upgraded: unknown) =>
-      error ? reject(error) : resolve(upgraded as Socket),
-    );
+    modem.dial(request, (error, upgraded) => (error ? reject(error) : resolve(upgraded as Socket)));
   });
   const stream = new Duplex({
     read: () => void socket.resume(),
@@ -38,7 +37,7 @@ export async function attach(id: string, container: Docker.Container): Promise<S
     },
   });
   const tail = new Tail();
-  container.modem.demuxStream(socket, stdout, tail);
+  modem.demuxStream(socket, stdout, tail);
   for (const event of ['end', 'error', 'close']) socket.on(event, () => stream.destroy());
   return { id, stream, lastWords: () => tail.text };
 }

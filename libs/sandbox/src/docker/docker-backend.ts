@@ -71,7 +71,7 @@ export class DockerBackend implements Backend {
       return sandbox;
     } catch (error) {
       this.release(id);
-      throw engineRefusal(error);
+      throw engineRefusal(error, this.options.operator);
     }
   }
 
@@ -86,7 +86,7 @@ export class DockerBackend implements Backend {
       await container.remove({ force: true, v: true, abortSignal } as Docker.ContainerRemoveOptions);
     } catch (error) {
       if (hasStatus(error, 404)) return;
-      if (!hasStatus(error, 409)) throw engineRefusal(error);
+      if (!hasStatus(error, 409)) throw engineRefusal(error, this.options.operator);
       // It is already being removed.
       await container.wait({ condition: 'not-running', abortSignal }).catch(unlessMissing);
     }
@@ -143,7 +143,7 @@ export class DockerBackend implements Backend {
       return this.image;
     };
     this.preparing ??= find()
-      .catch((error: unknown) => Promise.reject(engineRefusal(error)))
+      .catch((error: unknown) => Promise.reject(engineRefusal(error, this.options.operator)))
       .finally(() => (this.preparing = undefined));
     return this.preparing;
   }

@@ -1,8 +1,7 @@
 import type { Operator } from '@lemming/base/operator.js';
-import { messageOf } from '@lemming/base/refusal.js';
 import type { Backend } from '../backend.js';
 import { DockerBackend, type DockerOptions } from './docker-backend.js';
-import { connectEngine, ping } from './engine.js';
+import { connectEngine, engineRefusal, ping } from './engine.js';
 import { installId } from './install-id.js';
 
 export async function openDocker(options: Omit<DockerOptions, 'install'>): Promise<Backend> {
@@ -14,6 +13,6 @@ export async function probeEngine(operator: Operator): Promise<string | undefine
     await ping(connectEngine(operator));
     return undefined;
   } catch (error) {
-    return messageOf(error);
+    return engineRefusal(error, operator).message;
   }
 }

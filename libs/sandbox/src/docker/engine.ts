@@ -4,7 +4,7 @@ import { hasCode, isRefusal, messageOf, Refusal } from '@lemming/base/refusal.js
 import Docker from 'dockerode';
 import { pack } from 'tar-stream';
 
-const PING_LIMIT_MS = 15_000;
+const PING_LIMIT_MS = 10_000;
 
 export const LABELS = {
   /** On everything that we make. */
@@ -19,26 +19,25 @@ export function labelsOf(install: string): Record<string, string> {
   return { [LABELS.ours]: '', [LABELS.install]: install };
 }
 
-/** The client reads DOCKER_HOST from this process's environment, but the operator may have it in their .env. */
 export function connectEngine({ env }: Operator): Docker {
-  for (const name of ['DOCKER_HOST', 'DOCKER_TLS_VERIFY', 'DOCKER_CERT_PATH']) {
-    if (env[name]) process.env[name] ||= env[name];
-  }
+  // The client reads DOCKER_HOST and its kin from process.env alone, but the operator's .env may hold them.
+  const own = process.env;
   try {
+    process.env = { ...env };
     return new Docker();
   } catch (cause) {
     throw new Refusal('unavailable', `Cannot use DOCKER_HOST=${env.DOCKER_HOST}: ${messageOf(cause)}.`, {
       cause,
     });
+  } finally {
+    process.env = own;
   }
 }
 
 export async function ping(docker: Docker): Promise<void> {
   // The client takes these options, though its types do not say so.
-  const withSignal = docker.version.bind(docker) as (options: object) => Promise<unknown>;
-  await withSignal({ abortSignal: AbortSignal.timeout(PING_LIMIT_MS) }).catch((error: unknown) => {
-    throw engineRefusal(error);
-  });
+  const withSignal = docker.ping.bind(docker) as (options: object) => Promise<unknown>;
+  await withSignal({ abortSignal: AbortSignal.timeout(PING_LIMIT_MS) });
 }
 
 export function hasStatus(error: unknown, ...statuses: number[]): boolean {
@@ -56,9 +55,9 @@ export function unlessMissing(error: unknown): undefined {
   throw error;
 }
 
-export function engineRefusal(cause: unknown): Refusal {
+export function engineRefusal(cause: unknown, { env }: Operator): Refusal {
   if (isRefusal(cause)) return cause;
-  const where = process.env.DOCKER_HOST || 'its default socket';
+  const where = env.DOCKER_HOST ?? 'its default socket';
   const wayOut = 'or run agents without isolation with --sandbox none';
   let message = `Docker said: ${messageOf(cause)
     .replace(/^\(HTTP code \d+\) .*? - /, '')
