@@ -16,6 +16,9 @@ export function checkSession() {
   void queries.invalidateQueries({ queryKey: SESSION }, { cancelRefetch: false });
 }
 
+/** Whether the last such question went unanswered. */
+export const isServerAway = () => queries.getQueryState(SESSION)?.status === 'error';
+
 export function unreachable(cause: unknown): never {
   throw new Error('The server cannot be reached. Check the connection, then try again.', { cause });
 }

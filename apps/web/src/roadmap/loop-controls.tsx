@@ -13,7 +13,7 @@ export function LoopState({ loop }: { loop?: RunView }) {
   if (loop?.stopping) return <Badge tone="busy">Stopping</Badge>;
   if (loop?.running) {
     if (last?.paused) return <Badge tone="warn">Paused</Badge>;
-    if (loop.waits.length > 0) return <Badge tone="violet">Waiting</Badge>;
+    if (loop.waits.length > 0 && !last?.active.length) return <Badge tone="violet">Waiting</Badge>;
     return <Badge tone="busy">Running {last && !last.end && <Elapsed since={last.started_at} />}</Badge>;
   }
   if (!last) return <Badge>Not started</Badge>;

@@ -16,27 +16,28 @@ export function LoopNotices() {
   const { running, last, waits } = loop;
   return (
     <>
-      {waits.map(({ credential, runner, until, reason }) => (
-        <Notice
-          key={credential}
-          tone="violet"
-          icon={Hourglass}
-          title={
-            <>
-              Waiting for {runner}: <Countdown until={until} /> left, until {clockTime(until)}
-            </>
-          }
-          action={
-            canEdit && (
-              <Button busy={tryNow.isPending} onClick={() => tryNow.mutate({})}>
-                Try now
-              </Button>
-            )
-          }
-        >
-          {reason}
-        </Notice>
-      ))}
+      {running &&
+        waits.map(({ credential, runner, until, reason }) => (
+          <Notice
+            key={credential}
+            tone="violet"
+            icon={Hourglass}
+            title={
+              <>
+                Waiting for {runner}: <Countdown until={until} /> left, until {clockTime(until)}
+              </>
+            }
+            action={
+              canEdit && (
+                <Button busy={tryNow.isPending} onClick={() => tryNow.mutate({})}>
+                  Try now
+                </Button>
+              )
+            }
+          >
+            {reason}
+          </Notice>
+        ))}
       {running && last?.paused && (
         <Notice tone="warn" icon={CirclePause} title="The run is paused, and goes on once this is mended">
           {last.paused}

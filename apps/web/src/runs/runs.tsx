@@ -15,8 +15,9 @@ const RESULTS: Record<NonNullable<Run['result']>, string> = {
   'no-change': 'No change',
 };
 
-export function RunState({ run: { running, phase, result, answers, counts } }: { run: Run }) {
+export function RunState({ run: { running, phase, result, answers, counts, red } }: { run: Run }) {
   if (running) return <Badge tone="busy">Running</Badge>;
+  if (red) return <Badge tone="bad">Check fails</Badge>;
   if (phase === 'done') return <Badge tone="good">{result ? RESULTS[result] : 'Done'}</Badge>;
   if ((phase === 'clarify' && !answers) || counts.blocked > 0) return <Badge tone="warn">Needs you</Badge>;
   if (counts.failed > 0) return <Badge tone="bad">Failed</Badge>;
