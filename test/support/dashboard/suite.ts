@@ -1,0 +1,49 @@
+import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
+import type { Browser, Page } from 'playwright-core';
+import { scratch } from '../scratch.js';
+import { startServer } from '../server.js';
+import { flawsOf } from './audit.js';
+import { launchBrowser, openTab, type Visit } from './browser.js';
+
+export function serveProjects(args: string[] = []) {
+  const folder = scratch();
+  return startServer({ folder, projects: folder, args });
+}
+
+/** One browser for a suite. A test fails if one of its tabs had a problem that it did not expect. */
+export function useBrowser() {
+  let browser: Browser;
+  const tabs: { page: Page; problems: string[]; expected?: RegExp }[] = [];
+  beforeAll(async () => void (browser = await launchBrowser()), 600_000);
+  afterAll(() => browser.close());
+  afterEach(async () => {
+    const ended = tabs.splice(0);
+    const problems = ended.flatMap(({ problems, expected }) =>
+      problems.filter((text) => !expected?.test(text)),
+    );
+    await Promise.all(ended.map(({ page }) => page.context().close()));
+    expect(problems).toEqual([]);
+  });
+  return async (address: string, visit: Visit & { expected?: RegExp } = {}) => {
+    const tab = await openTab(browser, address, visit);
+    tabs.push({ ...tab, expected: visit.expected });
+    return tab.page;
+  };
+}
+
+export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+export const link = (page: Page, name: string | RegExp) => page.getByRole('link', { name }).first();
+export const shows = (page: Page, text: string | RegExp) =>
+  page.getByText(text).filter({ visible: true }).first().waitFor();
+
+export async function choose(page: Page, menu: string, item: string) {
+  await page.getByRole('button', { name: menu }).first().click();
+  await page.getByRole('menuitem', { name: item }).click();
+}
+
+export const submitDialog = (page: Page, name: string) =>
+  page.getByRole('dialog').getByRole('button', { name, exact: true }).click();
+
+export async function expectNoFlaws(page: Page) {
+  expect(await flawsOf(page)).toEqual([]);
+}
