@@ -10,6 +10,7 @@ const NEEDS = {
   redis: { missing: 'redis-server is not on PATH', present: () => onPath('redis-server') },
   browser: { missing: 'chromium is not on PATH', present: () => onPath('chromium') },
   curl: { missing: 'curl or jq is not on PATH', present: () => onPath('curl') && onPath('jq') },
+  flock: { missing: 'flock or pgrep is not on PATH', present: () => onPath('flock') && onPath('pgrep') },
   tmux: { missing: 'tmux is not on PATH', present: () => onPath('tmux') },
   python: { missing: 'python3 is not on PATH', present: () => onPath('python3') },
 };
