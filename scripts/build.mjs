@@ -6,6 +6,7 @@ import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:
 import { createRequire, isBuiltin } from 'node:module';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { build } from 'esbuild';
+import { warmCaches } from './warm-caches.mjs';
 
 const root = resolve(import.meta.dirname, '..');
 const dist = join(root, 'dist');
@@ -35,10 +36,9 @@ const cutAtParts = {
   },
 };
 
-// Parts take these from node_modules, and only when they are called. A sandbox has no node_modules and takes no
-// locks, and dockerode's SSH and gRPC clients, which few need, take longer to load than a task takes to run.
+// Parts take these from node_modules, and only when they are called: dockerode's SSH and gRPC clients, which few
+// need, take longer to load than a task takes to run.
 const ON_USE = {
-  'fs-native-extensions/index.js': 'tryLock',
   'docker-modem/lib/ssh.js': undefined,
   'dockerode/lib/session.js': undefined,
   'dockerode/lib/buildkit.js': 'followProgress',
@@ -49,7 +49,7 @@ const loadOnUse = {
     bundler.onResolve({ filter: /^on-use:/ }, ({ path }) => ({ path: path.slice(7), external: true }));
     for (const [file, name] of Object.entries(ON_USE)) {
       const member = name ? `.${name}` : '';
-      const real = `require('on-use:${file.replace('/index.js', '')}')${member}`;
+      const real = `require('on-use:${file}')${member}`;
       bundler.onLoad({ filter: new RegExp(`node_modules/${file}$`) }, () => ({
         contents: `module.exports${member} = (...args) => ${real}(...args);`,
       }));
@@ -67,6 +67,27 @@ const takeInDockerode = {
         ? { path: createRequire(importer).resolve(path) }
         : undefined,
     );
+  },
+};
+
+/** A module that is loaded when one of its members is first read. `load` is a `require` that is not bundled. */
+const deferred = (request) => ({
+  contents: `const load = require; module.exports = new Proxy({}, { get: (_, name) => load(${request})[name] });`,
+});
+const shortStart = {
+  name: 'short-start',
+  setup(bundler) {
+    // A sandbox has no node_modules and takes no locks. The package's own search for its binary takes 10 ms.
+    bundler.onLoad({ filter: /fs-native-extensions\/binding\.js$/ }, () =>
+      deferred(
+        '`fs-native-extensions/prebuilds/${process.platform}-${process.arch}/fs-native-extensions.node`',
+      ),
+    );
+    // Commander needs it only for commands that are programs of their own, and it brings all of `net` along.
+    bundler.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      importer.includes('node_modules/commander/') ? { path, namespace: 'deferred' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'deferred' }, ({ path }) => deferred(`'${path}'`));
   },
 };
 
@@ -92,7 +113,7 @@ const results = await Promise.all([
     define: { 'import.meta.dirname': '__dirname' },
     banner: { js: '(function (module, require, __filename, __dirname, __loadPart, __importPart) {' },
     footer: { js: '})' },
-    plugins: [cutAtParts, loadOnUse],
+    plugins: [cutAtParts, loadOnUse, shortStart],
   }),
   build({
     ...common,
@@ -124,3 +145,4 @@ for (const { path, contents } of results.flatMap((result) => result.outputFiles)
   writeFileSync(`${path}.new`, contents, { mode: basename(path) in LAUNCHERS ? 0o755 : 0o644 });
   renameSync(`${path}.new`, path);
 }
+warmCaches(join(dist, 'lemming.cjs'));

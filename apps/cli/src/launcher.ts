@@ -25,7 +25,8 @@ function loadPart(name: string): unknown {
   const cacheFile = join(folder, `${name}.${process.versions.v8}.cache`);
   const cachedData = attempt(() => readFileSync(cacheFile));
   const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
-  if (!cachedData || script.cachedDataRejected) {
+  // The build runs several commands with LEMMING_GROW_CACHE, and each adds the functions that it used.
+  if (!cachedData || script.cachedDataRejected || process.env.LEMMING_GROW_CACHE) {
     // At exit, so that the cache also holds the functions that were compiled on demand.
     process.once('exit', () =>
       attempt(() => {

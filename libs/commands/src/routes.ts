@@ -24,8 +24,8 @@ const RUN = `${PROJECT}/runs/{id}` as const;
 
 /** Each group has a file in contracts/ and one in handlers/. Neither is loaded until the group is called. */
 export const routeGroups = {
+  overview: { getRoadmap: get(`${PROJECT}/roadmap`) },
   roadmap: {
-    getRoadmap: get(`${PROJECT}/roadmap`),
     getContext: get(`${PROJECT}/context`),
     setContext: put(`${PROJECT}/context`),
     getConfig: get(`${PROJECT}/config`),
@@ -71,6 +71,7 @@ export const routeGroups = {
     getPrompt: get(`${TASK}/prompt`),
     getDiff: get(`${TASK}/diff`),
     revertTask: post(`${TASK}/revert`),
+    getReport: get(`${PROJECT}/report`),
   },
   loop: {
     getLoop: get(`${PROJECT}/loop`),

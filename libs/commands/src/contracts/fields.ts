@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { statusSchema, taskSchema } from '@lemming/roadmap/schema.js';
 
 export const nothing = () => z.strictObject({});
 
@@ -26,24 +25,4 @@ export const pageOf = <Item extends z.ZodType>(item: Item) =>
   listOf(item).extend({
     total: z.int().describe('All that match, on any page.'),
     next: z.int().optional().describe('The offset of the next page. Absent on the last.'),
-  });
-
-export const listedTask = () =>
-  taskSchema.extend({
-    index: z.int().describe('Its place in the roadmap, from 0.'),
-    wave: z.int().optional().describe('Unfinished tasks of one wave can run at the same time.'),
-  });
-
-/** A task that was made or changed, with what came of `start`. */
-export const startedTask = () =>
-  taskSchema.extend({
-    not_started: z.string().optional().describe('Why the loop could not start. The change was still made.'),
-  });
-
-export const statusCounts = () => z.record(statusSchema, z.int());
-
-export const spend = () =>
-  z.object({
-    tokens: z.number(),
-    cost: z.number().optional().describe('US dollars, of the tasks whose cost is known. Absent if none is.'),
   });

@@ -13,6 +13,7 @@ const hookList = () =>
       source: z.enum(['project', 'global', 'built-in']),
       path: z.string(),
       enabled: z.boolean(),
+      problem: z.string().optional().describe('Why its file cannot be used.'),
     }),
   );
 

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { runViewSchema } from '@lemming/engine/state/run-record.js';
 import type { Contracts } from '../contract.js';
-import { nothing, pageOf, paging, spend, statusCounts } from './fields.js';
+import { nothing, pageOf, paging } from './fields.js';
+import { spend, statusCounts } from './task-fields.js';
 
 const project = () =>
   z.object({

@@ -2,7 +2,9 @@ import * as z from 'zod';
 import { runViewSchema } from '@lemming/engine/state/run-record.js';
 import { configSchema } from '@lemming/roadmap/schema.js';
 import { ANY_ROLE, type Contracts } from '../contract.js';
-import { listedTask, nothing, seenText, spend, statusCounts } from './fields.js';
+import { nothing, seenText } from './fields.js';
+import { getRoadmap } from './overview.js';
+import { listedTask, spend, statusCounts } from './task-fields.js';
 
 type Settings = typeof configSchema.shape;
 type Bare<Field> = Field extends z.ZodDefault<infer Inner> ? Inner : Field;
@@ -19,22 +21,7 @@ const context = () => z.object({ context: z.string() });
 
 export const roadmap = {
   getRoadmap: {
-    summary: 'The whole roadmap in one read, with the state of its loop',
-    access: 'read',
-    roles: ANY_ROLE,
-    input: () =>
-      z.strictObject({
-        tasks: z
-          .enum(['all', 'open', 'none'])
-          .default('all')
-          .describe('`open` leaves out completed, cancelled and superseded tasks.'),
-        finished: z
-          .int()
-          .nonnegative()
-          .default(0)
-          .describe('With `open`, also this many that finished last.'),
-        limit: z.int().positive().optional().describe('At most this many tasks, from the top.'),
-      }),
+    ...getRoadmap,
     output: () =>
       z.object({
         context: z.string(),
@@ -87,4 +74,4 @@ export const roadmap = {
     input: () => z.strictObject({ key: z.string(), value: z.string() }),
     output: () => configSchema,
   },
-} as const satisfies Contracts<'roadmap'>;
+} as const satisfies Contracts<'overview' | 'roadmap'>;

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { sideRunSchema } from '@lemming/engine/state/run-record.js';
 import type { Contracts } from '../contract.js';
-import { pageOf, paging, someText, spend, startFlag, statusCounts } from './fields.js';
+import { pageOf, paging, someText, startFlag } from './fields.js';
+import { spend, statusCounts } from './task-fields.js';
 import { agentEnv } from './loop.js';
 
 const oneRun = () =>

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { taskSchema } from '@lemming/roadmap/schema.js';
 import { type Contracts, WRITING_ROLES } from '../contract.js';
-import { nothing, oneTask, someText, startedTask, startFlag } from './fields.js';
+import { nothing, oneTask, someText, startFlag } from './fields.js';
+import { startedTask } from './task-fields.js';
 
 const task = () => taskSchema;
 
@@ -9,7 +10,7 @@ export const status = {
   completeTask: {
     summary: 'Mark a task completed. On a running task this is a request, and the check decides',
     access: 'full',
-    roles: ['task', 'review'],
+    roles: WRITING_ROLES,
     input: () =>
       oneTask().extend({
         waive: someText().optional().describe('Why it should land although the check fails.'),

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { statusSchema, taskSchema, verdictSchema } from '@lemming/roadmap/schema.js';
 import { ANY_ROLE, type Contracts, WRITING_ROLES } from '../contract.js';
-import { listedTask, oneTask, pageOf, paging, someText, startedTask, startFlag, taskId } from './fields.js';
+import { oneTask, pageOf, paging, someText, startFlag, taskId } from './fields.js';
+import { listedTask, startedTask } from './task-fields.js';
 
 const needs = () =>
   z.array(taskId()).describe('The tasks that it waits for. Without the field it waits for all above it.');

@@ -1,0 +1,82 @@
+import { Refusal } from '@lemming/base/refusal.js';
+import type { AttemptAccess } from '@lemming/engine/services.js';
+import type { AttemptRequest } from '@lemming/engine/state/attempt-record.js';
+import type { Task } from '@lemming/roadmap/schema.js';
+import {
+  addProgress,
+  answerTask,
+  cancelTask,
+  completeTask,
+  failTask,
+  findTask,
+  resetTask,
+  supersedeTask,
+  uncompleteTask,
+} from '@lemming/roadmap/transitions.js';
+import { guardOther, guardOwn } from '../access.js';
+import { changeTask, thenStart } from '../change-task.js';
+import { status as contracts } from '../contracts/status.js';
+import { implement } from '../handler.js';
+
+async function requestEnd(attempt: AttemptAccess, id: string, request: AttemptRequest): Promise<Task> {
+  const task = findTask(await attempt.roadmap(), id);
+  guardOwn(attempt, task);
+  attempt.request(request);
+  return task;
+}
+
+export const operation = implement<'status'>(contracts, {
+  completeTask: ({ id, waive }, call) =>
+    call.attempt
+      ? requestEnd(call.attempt, id, { kind: 'complete', waiver: waive })
+      : changeTask(call, id, (roadmap, task) => completeTask(roadmap, task.id, waive)),
+
+  failTask: ({ id, reason }, call) =>
+    call.attempt
+      ? requestEnd(call.attempt, id, { kind: 'fail', reason })
+      : changeTask(call, id, (roadmap, task) => failTask(roadmap, task.id, reason)),
+
+  cancelTask: ({ id }, call) =>
+    changeTask(call, id, (roadmap, task) => {
+      guardOther(call.attempt, task);
+      return cancelTask(roadmap, task.id);
+    }),
+
+  async resetTask({ id }, call) {
+    const task = await changeTask(call, id, (roadmap, found) => resetTask(roadmap, found.id));
+    (await import('@lemming/engine/review/forget.js')).forgetTask(call.project, task.id);
+    return task;
+  },
+
+  uncompleteTask: ({ id }, call) => changeTask(call, id, (roadmap, task) => uncompleteTask(roadmap, task.id)),
+
+  supersedeTask: ({ id, reason }, call) =>
+    changeTask(call, id, (roadmap, task) => {
+      guardOther(call.attempt, task, ['pending', 'failed']);
+      return supersedeTask(roadmap, task.id, reason);
+    }),
+
+  answerTask: ({ id, text, start }, call) =>
+    thenStart(call, start, () => changeTask(call, id, (roadmap, task) => answerTask(roadmap, task.id, text))),
+
+  retryTask: ({ id, feedback, start }, call) =>
+    thenStart(call, start, () =>
+      changeTask(call, id, (roadmap, task) => {
+        if (task.status === 'in_progress') {
+          throw new Refusal('conflict', `Task ${task.id} is running. Wait for it, or cancel it first.`);
+        }
+        const pending = uncompleteTask(roadmap, task.id);
+        return feedback ? addProgress(pending, task.id, `Feedback: ${feedback}`) : pending;
+      }),
+    ),
+
+  ask({ question }, { attempt }) {
+    attempt?.request({ kind: 'ask', question });
+    return {};
+  },
+
+  submit({ result }, { attempt }) {
+    attempt?.submit(result);
+    return {};
+  },
+});

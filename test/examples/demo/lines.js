@@ -1,0 +1,3 @@
+export function countLines(text) {
+  return text === '' ? 0 : text.replace(/\n$/, '').split('\n').length;
+}
