@@ -7,7 +7,7 @@ import { CopyButton } from '../ui/copy-button.js';
 import { formatBytes } from '../ui/format.js';
 import { Empty, Loaded } from '../ui/states.js';
 
-const Code = dynamic(async () => (await import('./code.js')).Code);
+const Code = dynamic(async () => (await import('./code.js')).Code, { ssr: false });
 
 /** `before` and `after` go at the two ends of its bar. */
 export function FileViewer({ path, before, after }: { path: string; before?: ReactNode; after?: ReactNode }) {

@@ -14,7 +14,7 @@ import { Empty, Loaded, Loading } from '../ui/states.js';
 import { Attention, TaskTable } from './report-tasks.js';
 import { Timeline } from './timeline.js';
 
-const Charts = dynamic(async () => (await import('./charts.js')).Charts, { loading: Loading });
+const Charts = dynamic(async () => (await import('./charts.js')).Charts, { ssr: false, loading: Loading });
 
 export function ReportPage() {
   return (

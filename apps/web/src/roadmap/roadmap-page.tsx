@@ -24,7 +24,7 @@ import { NeedsYou } from './needs-you.js';
 import { RoadmapProblem, WithoutRoadmap } from './roadmap-problem.js';
 import { TaskFilters, TaskList } from './task-list.js';
 
-const Graph = dynamic(async () => (await import('./graph.js')).Graph, { loading: Loading });
+const Graph = dynamic(async () => (await import('./graph.js')).Graph, { ssr: false, loading: Loading });
 const VIEWS = { list: 'Tasks', graph: 'Graph', context: 'Context', runs: 'Runs' };
 
 export function RoadmapPage() {

@@ -15,7 +15,7 @@ import { Checks } from './checks.js';
 import { Overview } from './overview.js';
 import { AttemptPrompt, NextPrompt } from './prompt.js';
 
-const Diff = dynamic(async () => (await import('./diff.js')).Diff, { loading: Loading });
+const Diff = dynamic(async () => (await import('./diff.js')).Diff, { ssr: false, loading: Loading });
 
 const TABS = {
   overview: 'Overview',
