@@ -20,8 +20,8 @@ RUN npm install --global --force corepack@0.36.0 \
 # The container is thrown away, so Debian's guard against installing outside a virtual environment protects nothing.
 ENV PIP_BREAK_SYSTEM_PACKAGES=1 LANG=C.UTF-8
 
-# What the readability hook runs by default.
-RUN pip install --no-cache-dir ruff==0.17.8 pyrefly==1.5.3 \
+# uv installs from Python lockfiles. The rest is what the readability hook runs by default.
+RUN pip install --no-cache-dir uv==0.14.0 ruff==0.17.8 pyrefly==1.5.3 \
   && npm install --global prettier@3.10.3 oxlint@1.100.0 \
   && npm cache clean --force
 
