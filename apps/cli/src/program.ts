@@ -1,4 +1,4 @@
-import { Command, CommanderError } from '@commander-js/extra-typings';
+import { Command, CommanderError, type CommandUnknownOpts } from '@commander-js/extra-typings';
 import { messageOf, Refusal } from '@lemming/base/refusal.js';
 import manifest from '../../../package.json' with { type: 'json' };
 import { type Cli, UsageError } from './cli.js';
@@ -7,6 +7,7 @@ import { hookCommands } from './commands/hooks.js';
 import { noteCommands } from './commands/notes.js';
 import { outcomeCommands } from './commands/outcomes.js';
 import { promptCommands } from './commands/prompts.js';
+import { readabilityCommands } from './commands/readability.js';
 import { reviewCommands } from './commands/review.js';
 import { roadmapCommands } from './commands/roadmap.js';
 import { runCommands } from './commands/run.js';
@@ -20,11 +21,17 @@ const SECTIONS: Record<string, ((cli: Cli) => void)[]> = {
   'Roadmap:': [roadmapCommands, noteCommands, taskCommands, hookCommands],
   'Task status:': [outcomeCommands],
   'Running:': [runCommands, promptCommands],
-  'Review:': [reviewCommands],
+  'Review:': [reviewCommands, readabilityCommands],
   'Built-in agent:': [agentCommands],
   'Server:': [serverCommands],
   'Set-up:': [setupCommands],
 };
+
+const FIRST_STEPS = `
+First steps:
+  lemming demo                    See it work, with no key and no Docker
+  lemming add "Add a dark theme"  Queue a task in this folder
+  lemming run                     Have an agent do it`;
 
 export async function main(args: readonly string[]): Promise<void> {
   const dashes = args.includes('--') ? args.indexOf('--') : args.length;
@@ -35,8 +42,10 @@ export async function main(args: readonly string[]): Promise<void> {
   let chosen = 'lemming';
   program.hook('preSubcommand', (_, command) => void (chosen = `lemming ${command.name()}`));
   try {
-    addCommands(cli, program.parseOptions(words).operands[0]);
-    await program.parseAsync(words, { from: 'user' });
+    const [wanted] = program.parseOptions(words).operands;
+    // Commander answers --help before it looks at the command's name.
+    const isKnown = addCommands(cli, wanted) || wanted === undefined || wanted === 'help';
+    await program.parseAsync(isKnown ? words : [wanted], { from: 'user' });
   } catch (error) {
     process.exitCode = report(error, chosen);
   }
@@ -60,7 +69,8 @@ function createCli(afterDashes: readonly string[]): Cli {
     .option('--run <id>', 'use the roadmap of this exec or auto run')
     .option('-v, --verbose', 'say more')
     .configureOutput({ writeOut: (text) => print(text.trimEnd()), outputError: () => undefined })
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({ showGlobalOptions: true, subcommandTerm })
+    .addHelpText('after', FIRST_STEPS)
     .exitOverride();
   program.hook('preAction', () => enter(program.opts().projectDir));
 
@@ -75,16 +85,29 @@ function createCli(afterDashes: readonly string[]): Cli {
   };
 }
 
-/** Stops once the wanted command is there, since defining them all takes a tenth of a short command's time. */
-function addCommands(cli: Cli, wanted: string | undefined): void {
+/** A command with its arguments. Nearly all have options, so the list does not say so. */
+function subcommandTerm(command: CommandUnknownOpts): string {
+  const terms = command.registeredArguments.map((argument) =>
+    argument.required ? `<${argument.name()}>` : `[${argument.name()}]`,
+  );
+  return [[command.name(), ...command.aliases()].join('|'), ...terms].join(' ');
+}
+
+/**
+ * Whether the wanted command exists. Stops once it is there, since defining them all takes a tenth of a short
+ * command's time.
+ */
+function addCommands(cli: Cli, wanted = ''): boolean {
   for (const [heading, files] of Object.entries(SECTIONS)) {
     cli.program.commandsGroup(heading);
     for (const addFile of files) {
       addFile(cli);
-      if (cli.program.commands.some((command) => command.name() === wanted)) return;
+      if (cli.program.commands.some((command) => [command.name(), ...command.aliases()].includes(wanted)))
+        return true;
     }
   }
   cli.program.helpCommand(true);
+  return false;
 }
 
 function enter(folder: string | undefined): void {

@@ -6,7 +6,8 @@ import type { Caller } from './host.js';
 
 const MAY: Record<AttemptAccess['role'], string> = {
   task: "A task's agent may only read the roadmap, note progress, ask, add tasks and end its own task.",
-  review: 'A review hook may only read the roadmap, note progress, add tasks and end its own task.',
+  review:
+    'A review hook may only read the roadmap, note progress, ask, add tasks, and reject or fail its own task.',
   roadmap: 'A roadmap hook may only note progress, add tasks, edit pending ones and supersede failed ones.',
   reader: 'This attempt may only read the roadmap and submit its result.',
 };
@@ -15,7 +16,7 @@ export function admit(caller: Caller, { access, roles = [] }: Pick<Contract, 'ac
   if (typeof caller !== 'string') {
     if (!roles.includes(caller.role)) throw new Refusal('forbidden', MAY[caller.role]);
   } else if (access === 'attempt') {
-    throw new Refusal('forbidden', 'Only an agent that is working on a task can do this.');
+    throw new Refusal('forbidden', 'Only an agent or hook that is working on a task can do this.');
   } else if (access === 'full' && caller === 'read') {
     throw new Refusal('forbidden', 'This token is read-only. Use a full one.');
   }
@@ -26,12 +27,14 @@ export function guardFields(
   attempt: AttemptAccess | undefined,
   input: Readonly<Record<string, unknown>>,
 ): void {
-  const field = attempt && ['runner', 'model', 'check', 'start'].find((key) => input[key] !== undefined);
+  const field =
+    attempt &&
+    ['runner', 'model', 'check', 'hooks', 'oneshot', 'start'].find((key) => input[key] !== undefined);
   if (field) throw new Refusal('forbidden', `An attempt cannot set "${field}". Leave it out.`);
 }
 
-export function guardOwn(attempt: AttemptAccess, task: Task): void {
-  if (task.id === attempt.taskId) return;
+export function guardOwn(attempt: AttemptAccess | undefined, task: Task): void {
+  if (!attempt || task.id === attempt.taskId) return;
   throw new Refusal('forbidden', `An attempt can end only its own task, which is ${attempt.taskId}.`);
 }
 

@@ -44,6 +44,7 @@ export const routeGroups = {
   status: {
     completeTask: post(`${TASK}/complete`),
     failTask: post(`${TASK}/fail`),
+    rejectTask: post(`${TASK}/reject`),
     cancelTask: post(`${TASK}/cancel`),
     resetTask: post(`${TASK}/reset`),
     uncompleteTask: post(`${TASK}/uncomplete`),

@@ -10,5 +10,6 @@ export const groups = {
   server: () => import('./handlers/server.js'),
 };
 
+export { reviewHookNames } from './hook-names.js';
 export { sideRoadmap } from './side-roadmap.js';
 export { start } from './start.js';

@@ -28,6 +28,10 @@ export const taskSchema = z.object({
   runner: text,
   model: text,
   check: text,
+  /** The review hooks of this task, in place of the project's. */
+  hooks: texts.optional(),
+  /** No hook runs for it, unless it fails. */
+  oneshot: z.boolean().optional(),
   /** From a plan: the kind of work, what success means, and the files that it will likely touch. */
   category: text,
   criteria: texts.optional(),

@@ -15,6 +15,8 @@ export type TaskEdit = {
       | 'runner'
       | 'model'
       | 'check'
+      | 'hooks'
+      | 'oneshot'
       | 'parent'
       | 'parent_tasks_file'
       | 'needs'

@@ -13,7 +13,7 @@ const name = text.transform((value) => value.trim());
 function reading<Value>(
   expected: string,
   read: (text: string) => Value | undefined,
-  usual: z.ZodType<string | number> = z.number(),
+  usual: z.ZodType<string | number | boolean> = z.number(),
 ) {
   return z.union([usual, z.string()], { error: `expected ${expected}` }).transform((typed, context) => {
     const value = read(String(typed).trim());
@@ -32,6 +32,11 @@ function decimal(typed: string, fits: (value: number) => boolean = () => true): 
 const NO_LIMIT = /^(none|off|unlimited|0)$/i;
 const DURATION = /^(\d+(\.\d+)? *(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?) *)+$/i;
 
+const flag = reading(
+  'true or false',
+  (typed) => (/^(true|yes|on|false|no|off)$/i.test(typed) ? /^(true|yes|on)$/i.test(typed) : undefined),
+  z.boolean(),
+);
 const number = reading('a number', decimal);
 const whole = (least: number) =>
   reading(`a whole number from ${least}`, (typed) =>
@@ -137,6 +142,8 @@ const taskForms = {
   runner: settingForms.runner,
   model: settingForms.model,
   check: settingForms.check,
+  hooks: names.describe("Its review hooks, in place of the project's. [] means none."),
+  oneshot: flag.describe('Whether hooks are left out for it, unless it fails.'),
   category: text,
   criteria: texts.describe('What success means.'),
   files: texts.describe('Files that the task will likely touch.'),

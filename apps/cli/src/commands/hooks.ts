@@ -3,8 +3,9 @@ import { type Cli, define, JSON_FLAG } from '../cli.js';
 import { columns, show } from '../output.js';
 
 function hookLines({ items }: Output<'listHooks'>): string[] {
-  return columns(
-    items.map((hook) => [
+  return columns([
+    ['ON', 'NAME', 'STAGE', 'KIND', 'SOURCE'],
+    ...items.map((hook) => [
       hook.enabled ? '[x]' : '[ ]',
       hook.name,
       hook.stage,
@@ -12,7 +13,7 @@ function hookLines({ items }: Output<'listHooks'>): string[] {
       hook.source,
       hook.problem ?? '',
     ]),
-  );
+  ]);
 }
 
 export function hookCommands({ program, call }: Cli): void {

@@ -127,6 +127,20 @@ export function outcomeCommands({ program, call }: Cli): void {
 
   define(
     program,
+    'reject',
+    'For a review hook: send the change back for another attempt',
+    'reject 3fa1 "The new flag has no test"',
+  )
+    .argument(...ID)
+    .argument('[reason]')
+    .option(...FILE_FLAG)
+    .action(async (id, reason, options) => {
+      const task = await call('rejectTask', { id, reason: requiredText('reason', reason, options.file) });
+      print(`Task ${task.id} goes back to its agent when this hook exits.`);
+    });
+
+  define(
+    program,
     'submit',
     'For an agent: hand in the JSON result that its prompt asked for',
     'submit -f result.json',

@@ -24,6 +24,8 @@ function withTaskFields(command: ReturnType<typeof define>) {
     .option('--runner <command>', "this task's own runner")
     .option('--model <name>', "this task's own model")
     .option('--check <command>', "this task's own check, or off")
+    .option('--hooks <names>', 'its own review hooks, between commas; "*" is all, "" none', names)
+    .option('--oneshot', 'run no hook for it, unless it fails')
     .option('--parent <id>', 'the task that it came from')
     .option('--parent-tasks-file <path>', "the parent's roadmap")
     .option(...JSON_FLAG);
@@ -51,6 +53,8 @@ export function taskCommands({ program, call, globals }: Cli): void {
         runner: options.runner || undefined,
         model: options.model || undefined,
         check: options.check || undefined,
+        hooks: options.hooks,
+        oneshot: options.oneshot,
         parent: (options.parent ?? parent) || undefined,
         parent_tasks_file: (options.parentTasksFile ?? (options.parent ? '' : parentFile)) || undefined,
         start: options.start,
@@ -74,6 +78,8 @@ export function taskCommands({ program, call, globals }: Cli): void {
     .argument(...ID)
     .option('--description <text>', 'its new description')
     .addOption(new Option('--in-order', 'wait for all tasks above it').conflicts(['needs', 'independent']))
+    .addOption(new Option('--project-hooks', "use the project's review hooks again").conflicts('hooks'))
+    .option('--no-oneshot', 'run hooks for it again')
     .action(async (id, options) => {
       const orClear = (value?: string) => (value?.trim() === '' ? null : value);
       const changes = {
@@ -83,6 +89,8 @@ export function taskCommands({ program, call, globals }: Cli): void {
         runner: orClear(options.runner),
         model: orClear(options.model),
         check: orClear(options.check),
+        hooks: options.projectHooks ? null : options.hooks,
+        oneshot: options.oneshot,
         parent: orClear(options.parent),
         parent_tasks_file: orClear(options.parentTasksFile),
       };

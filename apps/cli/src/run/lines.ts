@@ -33,6 +33,7 @@ export function startLine({ task, attempt, of }: Extract<RunEvent, { type: 'atte
 
 export function endLine({ task, outcome = 'interrupted', verdict, reason, request }: AttemptRecord): string {
   if (outcome === 'landed') return `[${task}] Task completed successfully! (${verdict ?? 'unchecked'})`;
+  if (request?.kind === 'reject') return `[${task}] ${headline(reason ?? request.reason)}`;
   const why = outcome === 'blocked' && request?.kind === 'ask' ? request.question : reason;
   return `[${task}] ${OUTCOMES[outcome]}${why ? `: ${headline(why)}` : '.'}`;
 }
@@ -67,8 +68,8 @@ export function summaryLines({ run, tasks, left }: RunSummary, { closing }: { cl
     formatSeconds(run.seconds),
     formatSpend({ tokens: tokensOf(run), cost: run.usage?.cost }),
   ];
-  const table =
-    tasks.length > 0 ? ['', ...tasks.flatMap(resultLines), '', `${totals.filter(Boolean).join('; ')}.`] : [];
+  const total = `Total: ${totals.filter(Boolean).join('; ')}.`;
+  const table = tasks.length > 0 ? ['', ...tasks.flatMap(resultLines), '', total] : [];
   return closing ? [...table, ...closingLines({ run, tasks, left })] : table;
 }
 

@@ -29,7 +29,7 @@ export function formatTime(seconds: number): string {
 
 export function formatSpend({ tokens, cost }: { tokens?: number; cost?: number }): string {
   const money = cost === undefined ? 'cost unknown' : `$${cost.toFixed(cost < 0.1 ? 4 : 2)}`;
-  return `${tokens ? plural(tokens, 'token') : 'tokens unknown'}, ${money}`;
+  return tokens ? `${String(tokens).replace(/\B(?=(\d{3})+$)/g, ',')} tokens, ${money}` : money;
 }
 
 /** "2 completed, 1 failed": those that are not 0. */

@@ -21,6 +21,7 @@ export function taskLines(task: Output<'getTask'>): string[] {
     Runner: task.runner,
     Model: task.model,
     Check: task.check,
+    Hooks: task.oneshot ? 'none, unless it fails' : task.hooks && (task.hooks.join(', ') || 'no reviews'),
     Attempts: task.attempts,
     Commit: task.commit,
     Created: task.created_at && formatTime(task.created_at),

@@ -24,6 +24,13 @@ export const status = {
     input: () => oneTask().extend({ reason: someText().optional() }),
     output: task,
   },
+  rejectTask: {
+    summary: "Send the change under review back to the task's agent, for another attempt",
+    access: 'attempt',
+    roles: ['review'],
+    input: () => oneTask().extend({ reason: someText() }),
+    output: task,
+  },
   cancelTask: {
     summary: 'Cancel a task, and end its agent if it is running',
     access: 'full',
@@ -65,7 +72,7 @@ export const status = {
   ask: {
     summary: "Block the attempt's task until a person answers",
     access: 'attempt',
-    roles: ['task'],
+    roles: ['task', 'review'],
     input: () => z.strictObject({ question: someText() }),
     output: nothing,
   },

@@ -7,6 +7,9 @@ import { listedTask, startedTask } from './task-fields.js';
 const needs = () =>
   z.array(taskId()).describe('The tasks that it waits for. Without the field it waits for all above it.');
 
+const hooks = () => z.array(someText()).describe("Its review hooks, in place of the project's. `*` is all.");
+const oneshot = () => z.boolean().describe('Run no hook for it, unless it fails.');
+
 const editable = () =>
   z
     .strictObject({
@@ -15,6 +18,8 @@ const editable = () =>
       runner: someText().nullable(),
       model: someText().nullable(),
       check: someText().nullable(),
+      hooks: hooks().nullable(),
+      oneshot: oneshot(),
       parent: someText().nullable(),
       parent_tasks_file: someText().nullable(),
     })
@@ -47,7 +52,7 @@ export const tasks = {
     output: () => pageOf(listedTask()),
   },
   addTask: {
-    summary: 'Add a task. An attempt cannot give it a runner, model or check',
+    summary: 'Add a task. An attempt cannot give it a runner, model, check or hooks',
     access: 'full',
     roles: WRITING_ROLES,
     input: () =>
@@ -57,6 +62,8 @@ export const tasks = {
         runner: someText().optional(),
         model: someText().optional(),
         check: someText().optional(),
+        hooks: hooks().optional(),
+        oneshot: oneshot().optional(),
         parent: someText().optional(),
         parent_tasks_file: someText().optional(),
         ...position(),

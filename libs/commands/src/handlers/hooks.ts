@@ -1,8 +1,8 @@
-import { Refusal } from '@lemming/base/refusal.js';
 import { discoverHooks } from '@lemming/engine/hooks/discover.js';
 import { hookName } from '@lemming/engine/hooks/hook-files.js';
 import type { Hook } from '@lemming/engine/hooks/hook.js';
 import { installHooks } from '@lemming/engine/hooks/install.js';
+import { knownNames } from '@lemming/engine/hooks/names.js';
 import type { Roadmap } from '@lemming/roadmap/schema.js';
 import { hooks as contracts } from '../contracts/hooks.js';
 import { type Call, implement } from '../handler.js';
@@ -12,18 +12,6 @@ function hooksOf({ place, project }: Call, { config }: Roadmap): Hook[] {
 }
 
 const listOf = (hooks: readonly Hook[]) => ({ items: hooks.map(({ text: _, ...hook }) => hook) });
-
-/** Names as they are listed. One that no hook has is refused, since it would silently do nothing. */
-function known(hooks: readonly Hook[], typed: readonly string[]): string[] {
-  const names = typed.map(hookName);
-  const unknown = names.find((name) => !hooks.some((hook) => hook.name === name));
-  if (unknown === undefined) return names;
-  const all = hooks.map(({ name }) => name).join(', ');
-  throw new Refusal(
-    'not-found',
-    `There is no hook "${unknown}". Add .lemming/hooks/${unknown}.md, or name one of ${all}.`,
-  );
-}
 
 async function choose(
   call: Call,
@@ -40,7 +28,7 @@ async function choose(
 export const operation = implement<'hooks'>(contracts, {
   listHooks: async (_, call) => listOf(hooksOf(call, await call.read())),
 
-  setHooks: ({ names }, call) => choose(call, (hooks) => (names ? known(hooks, names) : undefined)),
+  setHooks: ({ names }, call) => choose(call, (hooks) => (names ? knownNames(hooks, names) : undefined)),
 
   switchHooks: ({ enable, disable }, call) =>
     choose(call, (hooks, { config }) => {
@@ -48,11 +36,11 @@ export const operation = implement<'hooks'>(contracts, {
         config.hooks?.map(hookName) ?? hooks.filter((hook) => hook.enabled).map(({ name }) => name);
       const off = disable.map(hookName);
       // A listed hook whose file is gone can still be taken off the list.
-      known(
+      knownNames(
         hooks,
         off.filter((name) => !before.includes(name)),
       );
-      const after = new Set([...before, ...known(hooks, enable)].filter((name) => !off.includes(name)));
+      const after = new Set([...before, ...knownNames(hooks, enable)].filter((name) => !off.includes(name)));
       // With no list, hooks that are added later run too. That is kept unless something changes.
       return after.size === before.length && before.every((name) => after.has(name))
         ? config.hooks

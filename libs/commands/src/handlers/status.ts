@@ -1,5 +1,4 @@
 import { Refusal } from '@lemming/base/refusal.js';
-import type { AttemptAccess } from '@lemming/engine/services.js';
 import type { AttemptRequest } from '@lemming/engine/state/attempt-record.js';
 import type { Task } from '@lemming/roadmap/schema.js';
 import {
@@ -8,33 +7,34 @@ import {
   cancelTask,
   completeTask,
   failTask,
-  findTask,
   resetTask,
   supersedeTask,
   uncompleteTask,
 } from '@lemming/roadmap/transitions.js';
 import { guardOther, guardOwn } from '../access.js';
-import { changeTask, thenStart } from '../change-task.js';
+import { changeTask, readTask, thenStart } from '../change-task.js';
 import { status as contracts } from '../contracts/status.js';
-import { implement } from '../handler.js';
+import { type Call, implement } from '../handler.js';
 
-async function requestEnd(attempt: AttemptAccess, id: string, request: AttemptRequest): Promise<Task> {
-  const task = findTask(await attempt.roadmap(), id);
-  guardOwn(attempt, task);
-  attempt.request(request);
+async function requestEnd(call: Call, id: string, request: AttemptRequest): Promise<Task> {
+  const task = await readTask(call, id);
+  guardOwn(call.attempt, task);
+  call.attempt?.request(request);
   return task;
 }
 
 export const operation = implement<'status'>(contracts, {
   completeTask: ({ id, waive }, call) =>
     call.attempt
-      ? requestEnd(call.attempt, id, { kind: 'complete', waiver: waive })
+      ? requestEnd(call, id, { kind: 'complete', waiver: waive })
       : changeTask(call, id, (roadmap, task) => completeTask(roadmap, task.id, waive)),
 
   failTask: ({ id, reason }, call) =>
     call.attempt
-      ? requestEnd(call.attempt, id, { kind: 'fail', reason })
+      ? requestEnd(call, id, { kind: 'fail', reason })
       : changeTask(call, id, (roadmap, task) => failTask(roadmap, task.id, reason)),
+
+  rejectTask: ({ id, reason }, call) => requestEnd(call, id, { kind: 'reject', reason }),
 
   cancelTask: ({ id }, call) =>
     changeTask(call, id, (roadmap, task) => {

@@ -44,6 +44,10 @@ function wholeParent(roadmap: Roadmap, parent: string): string {
   return match && !other ? match.id : parent;
 }
 
+async function reviewHooks(call: Call, typed: readonly string[]): Promise<string[]> {
+  return (await import('../seldom.part.js')).reviewHookNames(call, typed);
+}
+
 async function remove(
   call: Call,
   pick: (roadmap: Roadmap) => readonly Task[],
@@ -77,11 +81,12 @@ export const operation = implement<'tasks'>(contracts, {
     guardFields(call.attempt, input);
     const { index, before, after, start, parent = call.attempt?.taskId, ...fields } = input;
     return thenStart(call, start, async () => {
+      const hooks = fields.hooks && (await reviewHooks(call, fields.hooks));
       let id = '';
       const changed = await call.update(
         (roadmap) => {
           id = newTaskId(roadmap);
-          const task = { ...fields, id, parent: parent && wholeParent(roadmap, parent) };
+          const task = { ...fields, id, hooks, parent: parent && wholeParent(roadmap, parent) };
           return addTask(roadmap, task, indexOf(roadmap, { index, before, after }));
         },
         { adds: 1 },
@@ -104,15 +109,17 @@ export const operation = implement<'tasks'>(contracts, {
     return listing(roadmap)(findTask(roadmap, id));
   },
 
-  editTask(input, call) {
+  async editTask(input, call) {
     guardFields(call.attempt, input);
     const { id, index, before, after, seen, parent, ...fields } = input;
+    const hooks = fields.hooks && (await reviewHooks(call, fields.hooks));
     return changeTask(call, id, (roadmap, task) => {
       guardOther(call.attempt, task);
       assertUnchanged(`task ${task.id}`, { ...task, description: task.description.trim() }, seen);
       const place = indexOf(roadmap, { index, before, after }, task);
       const edited = editTask(roadmap, task.id, {
         ...fields,
+        hooks,
         parent: parent && wholeParent(roadmap, parent),
       });
       return place === undefined ? edited : moveTask(edited, task.id, place);

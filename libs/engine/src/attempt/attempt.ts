@@ -3,7 +3,7 @@ import { isRefusal, Refusal } from '@lemming/base/refusal.js';
 import { now } from '@lemming/base/time.js';
 import type { Config, Roadmap, Task } from '@lemming/roadmap/schema.js';
 import { addProgress } from '@lemming/roadmap/transitions.js';
-import { discoverHooks } from '../hooks/discover.js';
+import { hooksFor } from '../hooks/discover.js';
 import type { Hook } from '../hooks/hook.js';
 import { Halt } from '../jobs/halt.js';
 import type { Journal } from '../jobs/journal.js';
@@ -74,10 +74,11 @@ export class Attempt implements Stage {
     return this.run.roadmap.last.tasks.find(({ id }) => id === this.task.id) ?? this.task;
   }
 
-  hooks(stage: Hook['stage']): Hook[] {
+  hooks(stage: Hook['stage'], status = this.record.status): Hook[] {
+    if (this.task.oneshot && status !== 'failed') return [];
     this.foundHooks ??= this.findHooks();
     return this.foundHooks.filter(
-      (hook) => hook.enabled && hook.stage === stage && !this.record.hooks_done.includes(hook.name),
+      (hook) => hook.stage === stage && !this.record.hooks_done.includes(hook.name),
     );
   }
 
@@ -184,10 +185,12 @@ export class Attempt implements Stage {
   private findHooks(): Hook[] {
     const { project, services } = this.run;
     const enabled = this.config.hooks;
-    if (enabled?.length === 0) return [];
-    const hooks = discoverHooks({ home: services.operator.home, folder: project.folder, enabled });
-    for (const { name, problem } of hooks)
-      if (problem) this.warn(`The hook ${name} was left out: ${problem}`);
+    const { hooks, warnings } = hooksFor(this.task, {
+      home: services.operator.home,
+      folder: project.folder,
+      enabled,
+    });
+    for (const warning of warnings) this.warn(warning);
     return hooks;
   }
 

@@ -22,6 +22,13 @@ export async function review(attempt: Attempt, choice: Choice): Promise<Ending |
         outcome: 'gave-up',
         reason: `The hook ${hook.name} failed the task. ${request.reason ?? ''}`.trim(),
       };
+    if (request?.kind === 'reject') {
+      record.request = request;
+      return {
+        outcome: 'check-failed',
+        reason: `The hook ${hook.name} rejected the change. ${request.reason}`,
+      };
+    }
     if (request?.kind === 'ask') {
       record.request = request;
       return { outcome: 'blocked', reason: `The hook ${hook.name} asks: ${request.question}` };

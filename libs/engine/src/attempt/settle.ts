@@ -13,7 +13,8 @@ export async function settle(attempt: Attempt, { outcome, reason: why }: Ending)
   const { run, record, history, config, task } = attempt;
   const rules = { retries: config.retries, fallbacks: config.fallback.length };
   const { status, reason } = statusAfter({ ...record, outcome, reason: why }, history, rules);
-  const replans = (status === 'completed' || status === 'failed') && attempt.hooks('roadmap').length > 0;
+  const replans =
+    (status === 'completed' || status === 'failed') && attempt.hooks('roadmap', status).length > 0;
   if (reason) attempt.journal.notice(reason);
   Object.assign(record, {
     outcome,

@@ -26,7 +26,8 @@ export async function createRun(
   const run = sideRunSchema.parse({ version: 1, created_at: now(), ...fields });
   const { context, config: usual } = await project.store.read();
   const { hooks = [], check = usual.check, time_limit = usual.time_limit } = run.options;
-  const config: Config = { ...usual, check, time_limit, hooks: hooks.includes('all') ? undefined : hooks };
+  const all = hooks.includes('all') || hooks.includes('*');
+  const config: Config = { ...usual, check, time_limit, hooks: all ? undefined : hooks };
   await runProject(project, run.id).store.update(() => fill({ context, config, tasks: [] }));
   return saveRun(project, run);
 }

@@ -7,6 +7,7 @@ import { targetSchema } from './run-record.js';
 export const requestSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('complete'), waiver: z.string().optional() }),
   z.object({ kind: z.literal('fail'), reason: z.string().optional() }),
+  z.object({ kind: z.literal('reject'), reason: z.string() }),
   z.object({ kind: z.literal('ask'), question: z.string() }),
 ]);
 

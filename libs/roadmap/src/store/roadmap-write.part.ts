@@ -69,7 +69,7 @@ function same(a: Roadmap, b: Roadmap): boolean {
   );
 }
 
-/** Whether nothing changed that could make a . */
+/** Whether nothing changed that could make a duplicate id, an unknown need or a cycle. */
 function keepsStructure(before: readonly Task[], after: readonly Task[]): boolean {
   return (
     before.length === after.length &&

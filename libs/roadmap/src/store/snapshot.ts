@@ -25,7 +25,7 @@ export interface Snapshot {
 }
 
 /** Names this way of reading: a revision, and a hash of the fields and defaults. Change it when bytes come to read differently. */
-export const READER = '1-a2c09b01';
+export const READER = '1-a6de727e';
 
 export const MAX_FILE_BYTES = 32 * 2 ** 20;
 export const MAX_TASKS = 50_000;

@@ -5,7 +5,7 @@ import type { Scalar } from 'yaml';
 /** How a value was written: the kind of a text, or whether a list was on one line. */
 export type Style = Scalar.Type | 'FLOW_LIST' | 'BLOCK_LIST';
 
-export type Value = string | number | readonly string[] | Fields;
+export type Value = string | number | boolean | readonly string[] | Fields;
 
 /** An undefined value stands for a key that is absent. */
 export interface Fields {
@@ -28,10 +28,9 @@ const INLINE_LISTS: ReadonlySet<string> = new Set(['needs', 'needed_by', 'hooks'
 
 /** `indent` is the column of the key or dash. `style` is that of the value that is replaced. */
 export function printValue(value: Value, indent: number, key = '', style?: Style): Printed {
-  if (typeof value === 'number') {
-    if (!Number.isFinite(value)) throw new Error(`The value of ${key} is ${value}`);
-    return { inline: ` ${value}`, below: '' };
-  }
+  if (typeof value === 'number' && !Number.isFinite(value))
+    throw new Error(`The value of ${key} is ${value}`);
+  if (typeof value === 'number' || typeof value === 'boolean') return { inline: ` ${value}`, below: '' };
   if (typeof value === 'string') return printText(value, indent, style);
   if (!isList(value)) {
     const below = printFields(value, indent + 2);

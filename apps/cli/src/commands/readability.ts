@@ -1,6 +1,6 @@
 import { type Cli, define } from '../cli.js';
 
-const work = () => import('./readability.part.js');
+const work = () => import('../readability/readability.part.js');
 
 export function readabilityCommands({ program }: Cli): void {
   const readability = define(
