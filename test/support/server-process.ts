@@ -5,6 +5,8 @@ import { until } from './until.js';
 
 export const LEMMING = installed('dist', 'lemming.cjs');
 
+const STOP_LIMIT_MS = 45_000;
+
 export interface ServerSetting {
   /** Where it is started, and so what it serves unless `projects` is given. */
   readonly folder: string;
@@ -72,10 +74,11 @@ export async function launchServer({ folder, home, projects, args = [], env }: S
       const isJson = response.headers.get('content-type')?.includes('json');
       return { status: response.status, headers: response.headers, body: isJson ? JSON.parse(text) : text };
     },
-    /** Resolves with the exit code. */
+    /** Resolves with the exit code, which is null for a server that hung and had to be killed. */
     stop(signal: NodeJS.Signals = 'SIGTERM') {
       child.kill(signal);
-      return exited;
+      const hung = setTimeout(() => child.kill('SIGKILL'), STOP_LIMIT_MS);
+      return exited.finally(() => clearTimeout(hung));
     },
   };
 }

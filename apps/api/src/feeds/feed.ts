@@ -25,6 +25,9 @@ const LINGER_MS = 60_000;
 export class FeedPool<F extends Feed> {
   private readonly open = new Map<string, { feed: F; closing: NodeJS.Timeout }>();
 
+  /** `stopped` closes every feed at once, since their watchers would keep the process alive. */
+  constructor(private readonly stopped: AbortSignal) {}
+
   follow(key: string, create: (closed: AbortSignal) => F, listener: () => void, signal: AbortSignal): F {
     const { feed, closing } = this.open.get(key) ?? this.add(key, create);
     feed.follow(listener, signal);
@@ -34,7 +37,9 @@ export class FeedPool<F extends Feed> {
 
   private add(key: string, create: (closed: AbortSignal) => F) {
     const closed = new AbortController();
+    this.stopped.addEventListener('abort', () => closed.abort(), { signal: closed.signal });
     const feed = create(closed.signal);
+    if (this.stopped.aborted) closed.abort();
     const closing = setTimeout(() => {
       if (feed.isFollowed) return;
       this.open.delete(key);

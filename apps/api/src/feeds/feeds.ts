@@ -1,6 +1,6 @@
-import { EventEmitter, once } from 'node:events';
+import { EventEmitter, once, setMaxListeners } from 'node:events';
 import { realpathSync } from 'node:fs';
-import { Inject, Injectable } from '@nestjs/common';
+import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { isRunning } from '@lemming/engine/state/run-state.js';
 import type { Project } from '@lemming/roadmap/project.js';
 import { LOG, type Log } from '@lemming/base/log.js';
@@ -13,18 +13,24 @@ import { RunFeed } from './run-feed.js';
 
 /** All that can be followed. The sources are files, so a loop in another process shows like one of our own. */
 @Injectable()
-export class Feeds {
+export class Feeds implements OnApplicationShutdown {
   readonly paths: PathWatcher;
   private readonly home: string;
-  private readonly roadmaps = new FeedPool<RoadmapFeed>();
-  private readonly runs = new FeedPool<RunFeed>();
-  private readonly files = new FeedPool<FileFeed>();
+  private readonly stopped = new AbortController();
+  private readonly roadmaps = new FeedPool<RoadmapFeed>(this.stopped.signal);
+  private readonly runs = new FeedPool<RunFeed>(this.stopped.signal);
+  private readonly files = new FeedPool<FileFeed>(this.stopped.signal);
 
   constructor(@Inject(Options) { home, projects }: Options, @Inject(LOG) log: Log) {
+    setMaxListeners(0, this.stopped.signal);
     this.home = realpathSync(home);
     this.paths = new PathWatcher([home, this.home, projects], (err) =>
       log.warn({ err }, 'Cannot watch for changes'),
     );
+  }
+
+  onApplicationShutdown(): void {
+    this.stopped.abort();
   }
 
   roadmap({ tasksFile, store }: Project, listener: () => void, signal: AbortSignal): RoadmapFeed {
