@@ -85,7 +85,7 @@ describe('auto', () => {
     });
     expect(await project.run('auto', '--clarify', 'Paint it')).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining('Which colour?'),
+      stdout: expect.stringContaining('Which colour?'),
     });
     await project.ok('answer', (await project.lastRun()).id, 'Green');
     await project.ok('auto', '--resume');
@@ -137,7 +137,7 @@ describe('auto', () => {
     const project = autoProject();
     expect(await project.run('auto', '--max-calls', '2', 'Make two things')).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining('2 agent calls'),
+      stdout: expect.stringContaining('2 agent calls'),
     });
     await project.ok('auto', '--resume');
     expect(project.calls()).toEqual(['_plan', 'a', 'b']);

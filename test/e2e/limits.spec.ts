@@ -96,7 +96,7 @@ describe('usage limits', () => {
     ['a failed check', 'lemming complete $ID'],
   ])('hands over to a fallback after %s', async (_what, agent) => {
     const project = scriptedProject({ agent, config: { check: 'test -e a.txt' } });
-    await project.ok('config', 'set', 'fallback', JSON.stringify([`env ${project.runnerOf(DONE)}`]));
+    await project.ok('config', 'set', 'fallback', `env ${project.runnerOf(DONE)}`);
     expect((await project.work()).code).toBe(0);
     expect(project.calls()).toEqual(['a', 'a']);
   });
@@ -110,7 +110,7 @@ describe('usage limits', () => {
     });
     expect(await project.work()).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining('The key was refused.'),
+      stdout: expect.stringContaining('The key was refused.'),
     });
     expect(project.calls()).toEqual(['a']);
     expect((await project.status()).tasks).toMatchObject([
@@ -146,7 +146,7 @@ describe('money', () => {
       config: { [key]: cap, retries: 1 },
       agent: `if [ $CALL = 1 ]; then echo x > kept.txt; ${usage(500, 2)}; sleep 600; fi; ${DONE}`,
     });
-    expect(await project.work()).toMatchObject({ code: 1, stderr: expect.stringContaining('cap of') });
+    expect(await project.work()).toMatchObject({ code: 1, stdout: expect.stringContaining('cap of') });
     if (raised) await project.ok('config', 'set', key, raised);
     expect((await project.work()).code).toBe(0);
     expect(project.has('kept.txt')).toBe(true);

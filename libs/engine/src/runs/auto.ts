@@ -22,6 +22,7 @@ const MOST_CALLS = 100;
 const PHASE_NOTICES: Partial<Record<SideRun['phase'], string>> = {
   plan: 'Planning.',
   validate: 'Checking the whole.',
+  merge: 'Handing over the result.',
 };
 
 export interface AutoResult {
