@@ -38,7 +38,7 @@ describe('the CLI against a server', () => {
     expect(await remote.ok('exec', 'Say it', '--runner', runner, '--env', 'WORD=hello')).toBe('hello');
   });
 
-  it('leaves the run going on Ctrl-C, until `stop`', async () => {
+  it('leaves the run going on Ctrl-C, and can join it again until `stop`', async () => {
     const id = await remote.ok('add', 'Take long');
     const follower = remote.start(['run', '--runner', shellRunner('sleep 600')]);
     await until(() => follower.output.stdout.includes('Attempt 1'));
@@ -49,8 +49,11 @@ describe('the CLI against a server', () => {
       code: 1,
       stderr: expect.stringContaining('`lemming stop` stops it'),
     });
+    const second = remote.start(['run']);
+    await until(() => second.output.stdout.includes('Attempt 1'));
     expect(await remote.ok('stop')).toBe('Stopping the loop.');
-    await until(async () => (await remote.task(id)).status === 'pending');
+    expect(await second.ended).toMatchObject({ code: 1, stdout: expect.stringContaining('Stopped') });
+    expect((await remote.task(id)).status).toBe('pending');
   });
 
   it('honours a read-only token that was made on the host, until it is revoked', async () => {

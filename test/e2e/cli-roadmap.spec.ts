@@ -30,15 +30,15 @@ describe('the roadmap commands', () => {
       'add',
       'Third',
       '--index',
-      '0',
+      '1',
       '--needs',
-      'abd',
+      'abc',
       '--runner',
       'codex',
       '--model',
       'm',
     );
-    expect(await task(id)).toMatchObject({ index: 0, needs: ['abd2'], runner: 'codex', model: 'm' });
+    expect(await task(id)).toMatchObject({ index: 1, needs: ['abc1'], runner: 'codex', model: 'm' });
 
     expect(await ok('edit', id, '--runner', '', '--in-order', '--index', '-1')).toBe(`Task ${id} updated.`);
     expect(Object.keys(await task(id))).toEqual(expect.not.arrayContaining(['runner']));

@@ -187,6 +187,6 @@ $ lemming edit c --description "Task c, reworded"
       { description: 'From an agent', parent: 'a', status: 'completed' },
       { description: 'From the hook', parent: 'a', status: 'completed' },
     ]);
-    expect(project.seen('refused')).toContain('max_added_tasks');
+    expect(project.seen('refused')).toContain('may add 2 tasks in one run');
   });
 });

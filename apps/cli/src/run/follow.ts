@@ -57,7 +57,9 @@ export async function follow({
       const attempts = (await call('listAttempts', { run, id: task.id })).items;
       for (const attempt of attempts)
         await catchUp(task, attempt, loop.last?.options.retries ?? config.retries);
-      if (attempts.every(({ step }) => step === 'done')) unsettled.delete(task.id);
+      // A task is marked as running a moment before its attempt's record is written.
+      if (task.status !== 'in_progress' && attempts.every(({ step }) => step === 'done'))
+        unsettled.delete(task.id);
     }
     return { over: !busy && !loop.running, last: loop.last, left: counts.pending };
   }

@@ -29,7 +29,7 @@ export async function workOnServer(
     if (!signal.aborted) throw error;
     throw new Refusal(
       'conflict',
-      `The run goes on on the server. \`lemming ${run ? `--run ${run} ` : ''}stop\` stops it.`,
+      `The server is still running it. \`lemming ${run ? `--run ${run} ` : ''}stop\` stops it.`,
     );
   });
   if (!run) return { summary, ok: summary?.run.end === 'finished' };
@@ -48,8 +48,14 @@ async function start(
   named: Record<string, string>,
 ): Promise<{ run?: string; since: number }> {
   const env = Object.keys(named).length > 0 ? named : undefined;
-  if (work.kind === 'loop')
-    return { since: (await call('startLoop', { ...work.options, env })).last?.started_at ?? 0 };
+  if (work.kind === 'loop') {
+    // A loop that is under way can be joined, unless the caller wants it run in some other way.
+    const asItIs = !env && Object.keys(work.options).length === 0;
+    const current = asItIs ? await call('getLoop', {}) : undefined;
+    const loop =
+      current?.running && !current.stopping ? current : await call('startLoop', { ...work.options, env });
+    return { since: loop.last?.started_at ?? 0 };
+  }
   const { id } = await (work.kind === 'resume'
     ? call('resumeRun', { id: work.id, env })
     : call('createRun', { ...work.options, kind: work.kind, prompt: work.prompt, env }));

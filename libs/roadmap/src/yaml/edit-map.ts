@@ -117,7 +117,7 @@ function currentName(pair: Pair): string {
 /** What a mapping says once `changes` are made, in a form that can be compared. */
 function meaning(map: YAMLMap, changes: Fields): string {
   const asText = (_key: string, value: unknown): unknown =>
-    typeof value === 'number' ? String(value) : value;
+    typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
   const kept = map.items
     .map((pair) => [currentName(pair), pair.value] as const)
     .filter(([key]) => !Object.hasOwn(changes, key));
