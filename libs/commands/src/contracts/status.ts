@@ -79,7 +79,7 @@ export const status = {
   submit: {
     summary: "Hand in the structured result that the attempt's prompt asked for",
     access: 'attempt',
-    roles: ['task', 'reader'],
+    roles: ['task', 'review', 'reader'],
     input: () => z.strictObject({ result: z.unknown() }),
     output: nothing,
   },
