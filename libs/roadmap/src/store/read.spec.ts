@@ -3,31 +3,30 @@ import { installed } from '@lemming/base/install.js';
 import { projectWith } from '../../../../test/support/roadmaps.js';
 import { addProgress } from '../transitions.js';
 
+/** Written by the version of lemming-cli in its name, with a scripted agent. */
 const sample = (name: string) => readFileSync(installed('libs/roadmap/samples', name), 'utf8');
 const read = (text: string | Buffer) => projectWith(text).store.read();
 
 describe("lemming-cli's files", () => {
   it('keeps ids that look like numbers as text', async () => {
-    const { tasks } = await read(sample('v050-numeric-looking-ids.yml'));
-    expect(tasks.flatMap(({ parent }) => parent ?? [])).toEqual(['44767831', '589e4219', '03974734']);
-    expect(tasks.map(({ id }) => id)).toEqual(expect.arrayContaining(['589e4219', '03974734']));
+    const { tasks } = await read(sample('v050-numeric-ids.yml'));
+    expect(tasks.flatMap(({ parent }) => parent ?? [])).toEqual(['71e20455', '00481926', '90210337']);
+    expect(tasks.map(({ id }) => id)).toEqual(expect.arrayContaining(['71e20455', '00481926']));
   });
 
   it('reads odd strings as they were written', async () => {
-    const { tasks } = await read(sample('v050-odd-strings.yml'));
-    expect(tasks.map(({ description }) => description)).toEqual(
-      JSON.parse(sample('odd-strings.expected.json')),
-    );
+    const { tasks } = await read(sample('v050-odd-texts.yml'));
+    expect(tasks.map(({ description }) => description)).toEqual(JSON.parse(sample('v050-odd-texts.json')));
   });
 
-  it.each(['v010-killed-mid-task', 'v010-mixed', 'v010-fresh', 'v050-fresh', 'v050-killed-in-hooks'])(
+  it.each(['v010-fresh', 'v010-mid-task', 'v050-in-hooks', 'v081-mid-task'])(
     'loses no line of %s',
     async (name) => {
       const project = projectWith(sample(`${name}.yml`));
       const roadmap = await project.store.update((old) =>
         old.tasks.reduce((each, { id }) => addProgress(each, id, 'Ours'), old),
       );
-      expect(roadmap.context).toMatch(/^# Demo shop\n/);
+      expect(roadmap.context).toMatch(/^# Recipe box\n/);
       expect(await project.reread()).toEqual(roadmap);
       const withoutOurs = project
         .text()
@@ -36,6 +35,14 @@ describe("lemming-cli's files", () => {
       expect(withoutOurs).toBe(sample(`${name}.yml`));
     },
   );
+
+  it("reads a task's own hooks", async () => {
+    const { tasks } = await read(sample('v081-mid-task.yml'));
+    expect(tasks.filter(({ oneshot, hooks }) => oneshot || hooks)).toMatchObject([
+      { description: 'Fix a typo', oneshot: true },
+      { description: 'Scale servings', hooks: ['testing'] },
+    ]);
+  });
 
   it('reads old keys, also beside the new ones', async () => {
     const roadmap = await read(
@@ -76,7 +83,7 @@ describe('forms that people type', () => {
   );
 
   it('reads the same with a byte order mark and other line ends', async () => {
-    const text = sample('v010-mixed.yml');
+    const text = sample('v010-mid-task.yml');
     for (const ending of ['\r\n', '\r'])
       expect(await read(`\uFEFF${text.replaceAll('\n', ending)}`)).toEqual(await read(text));
   });
