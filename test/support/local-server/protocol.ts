@@ -43,11 +43,11 @@ export interface Say {
   readonly refuse?: Refusal;
 }
 
-/** Close to a real tokenizer in what matters: each digit is a token, so logs and tables cost far more than prose. */
+/** Close to a real tokenizer in what matters: each digit is a token, so logs and tables cost far more than prose, and padding far less. */
 export function countTokens({ messages, tools }: Sent): number {
   const text =
     messages.map(({ content, tool_calls }) => content + JSON.stringify(tool_calls ?? '')).join() +
     JSON.stringify(tools ?? '');
   const digits = text.replaceAll(/\D/g, '').length;
-  return digits + Math.ceil((text.length - digits) / 4) + messages.length * 4;
+  return digits + Math.ceil((text.replaceAll(/ {16}/g, ' ').length - digits) / 4) + messages.length * 4;
 }

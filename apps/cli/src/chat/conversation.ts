@@ -18,7 +18,7 @@ import type { Effort } from '@lemming/runners/local/brief.js';
 import { effortFor } from '@lemming/runners/local/intent.js';
 import { Meter } from './meter.js';
 
-export interface ConversationSetup {
+interface ConversationSetup {
   readonly project: Project;
   readonly operator: Operator;
   /** Called when the first task needs a sandbox. */

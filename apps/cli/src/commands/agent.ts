@@ -1,10 +1,29 @@
 import { type Cli, define, JSON_FLAG } from '../cli.js';
 import { columns, show } from '../output.js';
-import { onHost } from '../session.js';
+import { withAgentFlags } from '../run/flags.js';
+import { localProject, onHost, refuseInSandbox } from '../session.js';
 import { headline } from '../views/format.js';
+
+const withChatFlags = (command: ReturnType<typeof define>) =>
+  withAgentFlags(command).option('--check <command>', "the check, or off (default: the project's)");
 
 export function agentCommands(cli: Cli): void {
   const { program, call } = cli;
+
+  withChatFlags(
+    define(program, 'chat', 'Work with a local model, turn by turn', 'chat', 'chat --effort high'),
+  ).action(async (flags) => {
+    refuseInSandbox();
+    const project = localProject(await cli.session(), 'chat');
+    process.exitCode = await (await import('../chat/chat.host.js')).runChat(project, flags);
+  });
+
+  withChatFlags(
+    define(program, 'mcp', 'Serve the built-in agent and the roadmap to an MCP client, on stdio', 'mcp'),
+  ).action(async (flags) => {
+    refuseInSandbox();
+    await (await import('../mcp/mcp.host.js')).runMcp(await cli.session(), flags);
+  });
 
   define(
     program,

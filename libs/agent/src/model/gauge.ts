@@ -3,8 +3,12 @@ import type { ChatRequest } from './chat.js';
 /** No server that an agent can use has less. */
 const SMALLEST_WINDOW = 2048;
 
-/** Errs on the large side for prose and code. `Gauge` corrects it by what the server counts. */
-export const roughTokens = (text: string): number => Math.ceil(Buffer.byteLength(text) / 3);
+/**
+ * Errs on the large side for prose and code. `Gauge` corrects it by what the server counts. Runs of one character
+ * are cheap, and a result that is mostly padding must not look as if the server had dropped it.
+ */
+const roughTokens = (text: string): number =>
+  Math.ceil(Buffer.byteLength(text.replaceAll(/(\D)\1{7}/g, '$1$1')) / 3);
 
 function roughSize({ system, tools, messages }: Pick<ChatRequest, 'system' | 'tools' | 'messages'>): number {
   const texts = [
@@ -41,8 +45,8 @@ export class Gauge {
     // A server that drops messages reports a prompt that has stopped growing, or is far too small.
     const added = last && startsWith(request, last.request) ? rough - last.rough : 0;
     const stalled = last && added > 200 && counted - last.counted < added * 0.15;
-    const large = rough > SMALLEST_WINDOW && counted > SMALLEST_WINDOW / 2;
-    if (large && counted < rough && (stalled || counted < rough * 0.35)) {
+    const large = this.size(request) > SMALLEST_WINDOW && counted > SMALLEST_WINDOW / 2;
+    if (large && (stalled || counted < rough * 0.35)) {
       this.shrink(Math.max(counted, last?.counted ?? 0));
       return false;
     }

@@ -71,6 +71,16 @@ describe('overflow', () => {
     },
   );
 
+  it('does not take a result that is mostly padding for a dropped one', async () => {
+    const padded = { ...files, d: `a${' '.repeat(1500)}b\n`.repeat(3) };
+    const run = await runScripted([...reads.slice(0, 4), 'Done.'], {
+      files: padded,
+      server: { window: 32_768 },
+    });
+    expect(run.ran).not.toContain('compact');
+    expect(run.all('usage').at(-1)?.context?.window).toBe(32_768);
+  });
+
   it('tells Ollama its window and temperature, and forbids it to truncate', async () => {
     const dense = { a: '1234567890'.repeat(150).concat('\n').repeat(9) };
     const run = await runScripted(
@@ -96,7 +106,7 @@ describe('tool calls', () => {
     ['with one index for all', { calls, callShape: 'one-index' }],
     ['with no ids', { calls, callShape: 'no-ids' }],
     ["in Ollama's own format", { calls }, { flavour: 'Ollama' }],
-  ])('come %s', async (_, step, server) => {
+  ])('come %s', async (...[, step, server]) => {
     const run = await runScripted([step, 'Done.'], { server });
     expect([run.read('a.txt'), run.read('b.txt')]).toEqual(['text of a ✓', 'text of b ✓']);
     expect(run.all('usage').at(-1)?.usage.output).toBe(40);
@@ -108,7 +118,7 @@ describe('tool calls', () => {
     ['in reasoning_content', { reasoning: `<tool_call>${json}</tool_call>` }],
     ['in reasoning', { reasoning: `<tool_call>${json}</tool_call>`, reasoningField: 'reasoning' }],
     ["in Ollama's thinking", { reasoning: json }, { flavour: 'Ollama' }],
-  ])('are found %s', async (_, step, server) => {
+  ])('are found %s', async (...[, step, server]) => {
     expect((await runScripted([step, 'Done.'], { server })).read('a.txt')).toBe('text of a ✓');
   });
 

@@ -55,7 +55,7 @@ describe('web_search', () => {
       searxng({ results: [], unresponsive_engines: [['one', 'CAPTCHA']] }),
       'https://search.example',
     ],
-  ])('never takes %s for no results', async (_, page, url) => {
+  ])('never takes %s for no results', async (...[, page, url]) => {
     expect(await use('web_search', query, page, url)).toMatchObject({
       failed: true,
       output: expect.stringContaining('blocked or throttled'),
