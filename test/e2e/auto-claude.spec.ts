@@ -69,7 +69,10 @@ async function autoRun(killIn: string[]) {
   }
 
   const model = await startModelServer(script);
-  const project = cliProject({ folder: scratchRepo(FILES), env: { ...model.env, LEMMING_SANDBOX: 'docker' } });
+  const project = cliProject({
+    folder: scratchRepo(FILES),
+    env: { ...model.env, LEMMING_SANDBOX: 'docker' },
+  });
   beforeRemoval(() => Promise.all([model.close(), removeLeftovers(project.home)]));
   const lastRun = async () => JSON.parse(await project.ok('runs', '--json')).items[0];
   const flags = ['--runner', 'claude', '--effort', 'high', '--parallel', '4', '--retry-delay', '0'];
@@ -103,9 +106,14 @@ describeWith(['docker'], 'auto with the real claude CLI', () => {
       expect({ ...ended, kills: [...kills] }).toMatchObject({ code: 0, kills: [] });
       expect([run.result, answered]).toEqual(['merged', ['plan', 'review']]);
       expect(git(folder, 'show', 'main:copy.txt')).toBe('top\nright\nleft');
-      expect(['web', 'mail'].map((id) => git(folder, 'show', `main:ports/${id}`)).sort()).toEqual(['80', '81']);
+      expect(['web', 'mail'].map((id) => git(folder, 'show', `main:ports/${id}`)).sort()).toEqual([
+        '80',
+        '81',
+      ]);
       const subjects = git(folder, 'log', '--no-merges', '--format=%s').split('\n');
-      expect(subjects.sort()).toEqual([...PLAN.tasks.map((task) => task.description), 'Mine', 'Start'].sort());
+      expect(subjects.sort()).toEqual(
+        [...PLAN.tasks.map((task) => task.description), 'Mine', 'Start'].sort(),
+      );
 
       const { tasks } = await status('--run', run.id);
       expect(tasks.map(({ verdict }) => verdict)).toEqual(Array(6).fill('verified'));

@@ -11,6 +11,10 @@ const NEEDS = {
   browser: { missing: 'chromium is not on PATH', present: () => onPath('chromium') },
   curl: { missing: 'curl or jq is not on PATH', present: () => onPath('curl') && onPath('jq') },
   flock: { missing: 'flock or pgrep is not on PATH', present: () => onPath('flock') && onPath('pgrep') },
+  namespaces: {
+    missing: 'unshare cannot make Linux namespaces',
+    present: () => succeeds('unshare', '-rm', 'true'),
+  },
   tmux: { missing: 'tmux is not on PATH', present: () => onPath('tmux') },
   python: { missing: 'python3 is not on PATH', present: () => onPath('python3') },
 };
