@@ -6,6 +6,7 @@ import type { Lease } from '../checkouts/checkouts.js';
 import type { Gateway } from '../gateway/gateway.js';
 import { deferred, ignore, within } from '../settle.js';
 import { type Channel, reply } from './channel.js';
+import { connectionOf } from './connection.js';
 import { type Order, type Report, ROUTES } from './protocol.js';
 import { outputStreamSchema, parseCommit, parseLine, readReport } from './reports.js';
 import { sendBundle, takeOutput, takeWork } from './transfers.js';
@@ -94,7 +95,7 @@ export class Conversation {
   private tunnel(stream: ServerHttp2Stream): void {
     if (stream.closed) return;
     stream.respond({ ':status': 200 });
-    this.parties.gateway.accept(stream);
+    this.parties.gateway.accept(connectionOf(stream));
   }
 
   private async serve(stream: ServerHttp2Stream, headers: IncomingHttpHeaders): Promise<void> {

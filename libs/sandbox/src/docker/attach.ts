@@ -1,7 +1,8 @@
 import type { Socket } from 'node:net';
-import { Duplex, Writable } from 'node:stream';
+import { PassThrough } from 'node:stream';
 import type Docker from 'dockerode';
 import type { Sandbox } from '../backend.js';
+import { joined } from '../channel/joined.js';
 import { Tail } from '../tail.js';
 
 /** A container's stdio. When this connection ends, for whatever reason, the engine closes the container's stdin. */
@@ -20,24 +21,13 @@ export async function attach(id: string, container: Docker.Container): Promise<S
   const socket = await new Promise<Socket>((resolve, reject) => {
     modem.dial(request, (error, upgraded) => (error ? reject(error) : resolve(upgraded as Socket)));
   });
-  const stream = new Duplex({
-    read: () => void socket.resume(),
-    write: (chunk: Buffer, _encoding, done) => void socket.write(chunk, done),
-    writev: (chunks, done) =>
-      void socket.write(Buffer.concat(chunks.map(({ chunk }) => chunk as Buffer)), done),
-    destroy(error, done) {
-      socket.destroy();
-      done(error);
-    },
-  });
-  const stdout = new Writable({
-    write(chunk: Buffer, _encoding, done) {
-      if (!stream.push(chunk)) socket.pause();
-      done();
-    },
-  });
+  const stdout = new PassThrough();
   const tail = new Tail();
   modem.demuxStream(socket, stdout, tail);
-  for (const event of ['end', 'error', 'close']) socket.on(event, () => stream.destroy());
+  // The client heeds no back pressure.
+  socket.on('data', () => stdout.writableNeedDrain && socket.pause());
+  stdout.on('drain', () => socket.resume());
+  const stream = joined(stdout, socket).once('close', () => socket.destroy());
+  socket.on('end', () => stream.destroy());
   return { id, stream, lastWords: () => tail.text };
 }

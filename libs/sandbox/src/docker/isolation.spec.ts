@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { containersOf, docker } from '../../../../test/support/engine.js';
+import { uniqueSleep } from '../../../../test/support/job-processes.js';
 import { serveOnLoopback } from '../../../../test/support/loopback.js';
 import { describeOnDocker, startRig } from '../../../../test/support/sandbox-rig.js';
 import { git, scratch } from '../../../../test/support/scratch.js';
@@ -31,16 +32,16 @@ describeOnDocker('a container', () => {
   it('has no privileges, no engine and no host file but those that the operator mounts', async () => {
     const [shared, hidden] = [scratch({ 'data.txt': 'shared\n' }), scratch({ 'data.txt': 'hidden\n' })];
     chmodSync(shared, 0o777);
-    const rig = await startRig('docker', { env: { LEMMING_MOUNTS: `${shared}:/data` } });
+    const rig = await startRig('docker', { env: { LEMMING_MOUNTS: `${shared}:/shared` } });
     const run = await rig.run(`
       id -u; grep -E '^(CapEff|CapBnd|NoNewPrivs)' /proc/self/status | cut -f2 | xargs
       find / -xdev -type s 2>/dev/null; ls -d /run/docker.sock ${hidden} ${rig.home} ${rig.folder}
-      cat /data/data.txt
-      for folder in /data /opt/lemming/dist/parts /etc /workspace ~ /tmp; do touch $folder/x && echo writable; done | wc -l`);
+      cat /shared/data.txt
+      for folder in /shared /opt/lemming/dist/parts /etc /workspace ~ /tmp; do touch $folder/x && echo writable; done | wc -l`);
 
     expect(run.stdout).toBe('1000\n0000000000000000 0000000000000000 1\nshared\n3\n');
     expect(existsSync(join(shared, 'x'))).toBe(false);
-    expect((await rig.run('ls /data || echo none', { pool: 'check' })).stdout).toBe('none\n');
+    expect((await rig.run('ls /shared || echo none', { pool: 'check' })).stdout).toBe('none\n');
   });
 
   it('uses a key that is nowhere in it, and shows nothing of its job to the engine', async () => {
@@ -113,11 +114,24 @@ describeOnDocker('a container', () => {
     expect(readFileSync(join(outside, 'target.txt'), 'utf8')).toBe('untouched');
   });
 
-  it('is lost, and harms nothing, when its channel is filled with rubbish', async () => {
-    const rig = await startRig('docker');
-    const run = await rig.run('yes rubbish | head -c 3000000 > /proc/$PPID/fd/1; kill -9 $PPID');
+  it('keeps its channel from a script that logs to the first process', async () => {
+    const run = await (await startRig('docker')).run('echo log > /proc/1/fd/1 || echo refused');
 
-    expect(run.result.kind).toBe('lost');
+    expect(run).toMatchObject({ stdout: 'refused\n', result: { kind: 'exited', code: 0 } });
+  });
+
+  it('can be stopped, with its work saved, after its channel was filled with rubbish', async () => {
+    const rig = await startRig('docker');
+    const sleep = uniqueSleep();
+    const job = rig.start(
+      `echo work > new.txt; kill -STOP $PPID; chmod u+w /proc/1/fd/1
+       echo rubbish-rubbish > /proc/1/fd/1 && { yes > /proc/1/fd/1 & ${sleep.command}; }`,
+    );
+    await until(() => sleep.running() === 1);
+    const run = await job.stop();
+
+    expect(await rig.savedFile(run, 'new.txt')).toBe('work\n');
+    expect(sleep.running()).toBe(0);
     expect((await rig.run('echo fine')).stdout).toBe('fine\n');
   });
 

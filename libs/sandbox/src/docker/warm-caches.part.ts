@@ -1,6 +1,6 @@
 // Runs once, as root, while our programs are added to an image. A code cache holds only the functions that ran,
 // so the two programs on every task's path are given real work. The launcher writes their caches as they exit.
-import { execFile } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -10,11 +10,14 @@ import { Script } from 'node:vm';
 
 const parts = import.meta.dirname;
 
-function run(program: string, args: string[], env: NodeJS.ProcessEnv): Promise<void> {
-  return new Promise((resolve) => {
-    const options = { env: { ...process.env, ...env }, timeout: 60_000 };
-    execFile(process.execPath, [join(parts, '..', program), ...args], options, () => resolve()).stdin?.end();
+async function run(program: string, args: string[], env: NodeJS.ProcessEnv): Promise<void> {
+  const child = spawn(process.execPath, [join(parts, '..', program), ...args], {
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
+    timeout: 60_000,
   });
+  child.stdio[3]?.destroy();
+  await once(child, 'exit');
 }
 
 async function warm(): Promise<void> {

@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
+import type { Socket } from 'node:net';
 import { join } from 'node:path';
-import { Duplex } from 'node:stream';
+import type { Readable } from 'node:stream';
 import { installed } from '@lemming/base/install.js';
 import type { Operator } from '@lemming/base/operator.js';
 import { Refusal } from '@lemming/base/refusal.js';
@@ -44,13 +45,14 @@ export class HostBackend implements Backend {
     const child = spawn(process.execPath, [installed('dist', 'supervisor.cjs'), 'host', scratch], {
       cwd: '/',
       detached: true,
+      stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
       env: { ...supervisorEnv(this.operator.env), [MARK_VARIABLE]: id },
     });
     await once(child, 'spawn');
     child.unref();
-    const tail = child.stderr.pipe(new Tail());
-    const stream = Duplex.from({ readable: child.stdout, writable: child.stdin });
-    stream.once('close', () => child.stderr.destroy());
+    const [stderr, stream] = child.stdio.slice(2) as [Readable, Socket];
+    const tail = stderr.pipe(new Tail());
+    stream.once('close', () => stderr.destroy());
     return { id, stream, lastWords: () => tail.text };
   }
 

@@ -1,7 +1,10 @@
 // The first process of every sandbox: `supervisor.cjs host|container SCRATCH_FOLDER`. It runs one job.
-import { rmSync } from 'node:fs';
-import { Duplex } from 'node:stream';
+// Its channel is a container's stdin and stdout, or on the host a socket at descriptor 3.
+import { fchmodSync, rmSync } from 'node:fs';
+import { Socket } from 'node:net';
 import { messageOf } from '@lemming/base/refusal.js';
+import { joined } from '../channel/joined.js';
+import { quietly } from '../settle.js';
 import { containerProcesses, hostProcesses } from './job-processes.js';
 import { prepareSite } from './site.js';
 import { supervise } from './supervise.js';
@@ -10,7 +13,9 @@ import { Uplink } from './uplink.js';
 const [kind, scratch] = process.argv.slice(2);
 if (!scratch) throw new Error('The supervisor is started by Lemming, not by hand.');
 const processes = kind === 'container' ? containerProcesses() : hostProcesses();
-const uplink = new Uplink(Duplex.from({ readable: process.stdin, writable: process.stdout }));
+// Scripts made for containers log to /proc/1/fd/1, which here is the channel.
+if (kind === 'container') for (const fd of [0, 1]) quietly(() => fchmodSync(fd, 0));
+const uplink = new Uplink(kind === 'container' ? joined(process.stdin, process.stdout) : new Socket({ fd: 3 }));
 
 // However this process ends, short of SIGKILL, nothing of its job stays behind.
 process.once('exit', () => {

@@ -29,7 +29,7 @@ export class Uplink {
     this.session.once('connect', () => this.session.setLocalWindowSize(8 * WINDOW_BYTES));
     this.closed = new Promise((resolve) => {
       this.session.on('error', resolve).on('close', resolve);
-      stdio.on('error', resolve).on('end', resolve);
+      stdio.on('error', resolve).on('close', resolve);
     });
   }
 
