@@ -24,11 +24,11 @@ export interface ExecutorOptions {
 export async function createExecutor(operator: Operator, options: ExecutorOptions = {}): Promise<Executor> {
   const { worker = hostname(), network, spareSeconds = 120 } = options;
   const { settings } = operator;
-  const folder = join(operator.home, 'sandboxes', settings.sandbox);
+  const folder = folderOf(operator);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const owner = new Owner(join(folder, 'owners'));
   const backend = await backendFor(operator, folder, owner);
-  const checkouts = new Checkouts(join(folder, 'leases'));
+  const checkouts = checkoutsOf(operator);
   const spares = new Spares(backend, owner, { most: 2 * settings.capacity, idleMs: spareSeconds * 1000 });
   return new SandboxExecutor({ backend, checkouts, spares, settings, worker, network }, owner);
 }
@@ -37,6 +37,21 @@ export async function createExecutor(operator: Operator, options: ExecutorOption
 export async function engineProblem(operator: Operator): Promise<string | undefined> {
   const { probeEngine } = await import('./docker/docker.part.js');
   return probeEngine(operator);
+}
+
+/** The jobs whose work a checkout of this home holds, and that is not known to be saved. */
+export function unsavedJobs(operator: Operator): string[] {
+  return checkoutsOf(operator)
+    .all()
+    .flatMap(({ record }) => record.unsaved ?? []);
+}
+
+function folderOf({ home, settings }: Operator): string {
+  return join(home, 'sandboxes', settings.sandbox);
+}
+
+function checkoutsOf(operator: Operator): Checkouts {
+  return new Checkouts(join(folderOf(operator), 'leases'));
 }
 
 async function backendFor(operator: Operator, folder: string, owner: Owner): Promise<Backend> {

@@ -11,6 +11,9 @@ import type { Network } from './gateway/network.js';
 import type { Spares } from './spares.js';
 import { ignore } from './settle.js';
 
+/** Time for a worker to give up the checkout of a job that was taken from it. A frozen one never does. */
+const HANDOVER_MS = 3000;
+
 /** What the jobs of one executor share. */
 export interface Workshop {
   readonly backend: Backend;
@@ -58,10 +61,11 @@ async function leaseFor(
 ): Promise<Lease> {
   if (job.source.kind === 'in-place') return checkouts.leaseInPlace(job.source.folder, signal);
   const { resumes = [] } = job.source;
-  // A frozen worker keeps its lease, but its agent must not work on beside the job that takes over.
-  for (const { record } of resumes.length > 0 ? checkouts.of(job.project, job.pool) : []) {
-    if (record.sandbox && record.unsaved && resumes.includes(record.unsaved))
-      await backend.destroy(record.sandbox);
+  for (const { name, record } of resumes.length > 0 ? checkouts.of(job.project, job.pool) : []) {
+    if (!record.unsaved || !resumes.includes(record.unsaved)) continue;
+    // The lost job's worker may still live, and its agent must not work on beside the job that takes over.
+    if (record.sandbox) await backend.destroy(record.sandbox);
+    await checkouts.whenFree(name, HANDOVER_MS);
   }
   return checkouts.lease(job.project, job.pool, resumes, (name) => spares.has(name));
 }

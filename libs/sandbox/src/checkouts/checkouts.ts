@@ -7,6 +7,7 @@ import { now } from '@lemming/base/time.js';
 import type { Pool } from '@lemming/queue/job.js';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
+import { ignore } from '../settle.js';
 
 /** For this long, a lost job's checkout is left for the job that resumes it. */
 const RESERVED_SECONDS = 600;
@@ -62,7 +63,7 @@ export class Lease {
 /** The checkouts of one home and back end. Those of a project and pool are numbered from 0. */
 export class Checkouts {
   constructor(private readonly folder: string) {
-    mkdirSync(folder, { recursive: true });
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
   }
 
   /** A free checkout, or else a new one. `isReady` tells which have a sandbox waiting. */
@@ -89,6 +90,11 @@ export class Checkouts {
   async leaseInPlace(folder: string, signal: AbortSignal): Promise<Lease> {
     const name = nameOf(folder, 'in-place', 0);
     return new Lease(name, this.path(name, 'json'), await lock(this.path(name, 'lock'), signal));
+  }
+
+  /** Resolves once nobody holds the checkout, or after `ms`. */
+  async whenFree(name: string, ms: number): Promise<void> {
+    (await lock(this.path(name, 'lock'), AbortSignal.timeout(ms)).catch(ignore))?.release();
   }
 
   tryLease(name: string): Lease | undefined {

@@ -16,6 +16,8 @@ import { TokenCounter } from './tokens.js';
 
 const KEY_HEADERS = ['x-api-key', 'x-goog-api-key', 'api-key'];
 const ERROR_BYTES = 8 * 1024;
+const LOOPBACK_ONLY =
+  "If it listens only on the host's loopback, run: docker compose --profile host-models up -d";
 
 /** `/model/…`: the provider's own API, with the real key in place of the job's token. */
 export async function serveModel(
@@ -44,8 +46,9 @@ export async function serveModel(
   for (const [name, value] of url.searchParams) if (name !== 'key') target.searchParams.append(name, value);
   const answer = await send(target, request, response, route, context).catch((error: unknown) => {
     const { host, port } = targetOf(target);
-    const address = formatTarget({ host: throughAlias(host, context.hostAlias), port });
-    const body = `The model server at ${address} could not be reached: ${reasonOf(error)}`;
+    const dialled = throughAlias(host, context.hostAlias);
+    const remedy = dialled === host ? '' : `. ${LOOPBACK_ONLY}`;
+    const body = `The model server at ${formatTarget({ host: dialled, port })} could not be reached: ${reasonOf(error)}${remedy}`;
     if (!response.destroyed) context.notice({ kind: 'model', status: 0, body });
     throw new Error(body);
   });
