@@ -12,7 +12,7 @@ import {
   resetOurs,
   writeState,
 } from './checkout/git-folders.js';
-import { removeLeftovers } from './checkout/leftovers.js';
+import { hasLeftovers, removeLeftovers } from './checkout/leftovers.js';
 import { patternFor } from './dependencies.js';
 import { bundleOf, openBundle, unpack } from './git/bundle.js';
 import { addFiles, capture } from './git/capture.js';
@@ -33,6 +33,7 @@ export function openCheckout(folder: string): Checkout {
   return {
     have: () => inTurn(() => checkout.have()),
     fill: (commit, bundle) => inTurn(() => checkout.fill(commit, bundle)),
+    hasLeftovers: () => inTurn(() => checkout.hasLeftovers()),
     save: (send) => inTurn(() => checkout.save(send)),
   };
 }
@@ -89,6 +90,10 @@ class GitCheckout {
     resetAgents(this.folder, commit, state.shallow);
     this.indexAtFill = readFileSync(this.index);
     writeState(this.folder, state);
+  }
+
+  hasLeftovers(): Promise<boolean> {
+    return hasLeftovers(this.git, this.folder);
   }
 
   async save(send: Send): Promise<void> {

@@ -11,6 +11,7 @@ import { Destination } from './landing/destination.js';
 import type { Landed, Lander } from './landing/lander.js';
 import type { Site } from './site.js';
 import { someOf } from './some-of.js';
+import { Listings } from './store/listings.js';
 import { receive } from './store/receive.js';
 import { tidy } from './store/upkeep.js';
 import type { Change, Landing, Rebased, Sealed, Target, Workspace } from './workspace.js';
@@ -24,6 +25,7 @@ const REVERT_TRIES = 5;
 export class GitWorkspace implements Workspace {
   readonly subfolder: string;
   private readonly destination: Destination;
+  private readonly listings: Listings;
   private tidying?: Promise<void>;
 
   constructor(
@@ -33,6 +35,7 @@ export class GitWorkspace implements Workspace {
     readonly notice?: string,
   ) {
     this.subfolder = site.subfolder;
+    this.listings = new Listings(site.store.git);
     this.destination = new Destination(site, target, lander);
   }
 
@@ -141,10 +144,9 @@ export class GitWorkspace implements Workspace {
     return files;
   }
 
-  async listFiles(commit: string): Promise<string[]> {
-    const folder = `${commit}:${this.subfolder}`;
-    if ((await this.site.store.objects.info(folder))?.type !== 'tree') return [];
-    return (await this.site.store.git.fields(['ls-tree', '-r', '-z', '--name-only', folder])).map(readable);
+  async listFiles(commit: string): Promise<ReadonlyMap<string, string>> {
+    const folder = await this.site.store.objects.info(`${commit}:${this.subfolder}`);
+    return folder?.type === 'tree' ? this.listings.of(folder.hash) : new Map();
   }
 
   treeOf(commit: string): Promise<string> {

@@ -153,7 +153,9 @@ describe('a clean checkout', () => {
     const folder = scratchRepo({ 'tasks.yml': 'tasks: []', '.lemming/hooks/a.md': 'hook' });
     writeFiles(folder, {
       'tasks.yml': 'edited',
-      'tasks.yml.lock': '',
+      'tasks.lock': '',
+      'tasks.tmp': '',
+      '.tasks.yml.swp': '',
       '.lemming/hooks/a.md': 'edited',
       '.lemming/server.json': '{}',
       '.env': 'KEY=1',
@@ -310,7 +312,10 @@ describe('uncommitted changes', () => {
 
     expect(await (await bench(folder, { sharedDir })).workspace.snapshot()).toBe(first);
     writeFiles(folder, { '.gitignore': 'secret.txt' });
-    expect(await workspace.listFiles(await workspace.snapshot())).toEqual(['.gitignore', 'a.txt']);
+    expect([...(await workspace.listFiles(await workspace.snapshot())).keys()]).toEqual([
+      '.gitignore',
+      'a.txt',
+    ]);
   });
 
   it('make a clashing edit during the task a conflict', async () => {
@@ -376,7 +381,7 @@ describe('other kinds of folder', () => {
     const { workspace } = await bench(join(root, 'projects/one'));
 
     expect([workspace.target, workspace.subfolder]).toEqual([{ mode: 'files' }, '']);
-    expect(await workspace.listFiles(await workspace.snapshot())).toEqual(['a.txt']);
+    expect([...(await workspace.listFiles(await workspace.snapshot())).keys()]).toEqual(['a.txt']);
   });
 
   it('a linked worktree gets commits on its own branch, and one that lost its repository is refused', async () => {

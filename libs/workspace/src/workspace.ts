@@ -98,8 +98,8 @@ export interface Workspace {
 
   /** Files of a commit by path relative to the project's folder; a missing one is left out. */
   readFiles(commit: string, paths: readonly string[]): Promise<Map<string, string>>;
-  /** Every file of a commit under the project's folder, by path relative to it. */
-  listFiles(commit: string): Promise<string[]>;
+  /** Every file of a commit under the project's folder, by path relative to it, with its content's hash. */
+  listFiles(commit: string): Promise<ReadonlyMap<string, string>>;
   /** Two commits with the same files have the same tree. */
   treeOf(commit: string): Promise<string>;
   /** The change's commit with `paths` as they were in its base, and then with the text of `rewritten` files. */
@@ -135,6 +135,11 @@ export interface Checkout {
    * If it fails, `have` is empty, and a second try starts from nothing.
    */
   fill(commit: string, bundle: Readable | undefined): Promise<void>;
+  /**
+   * Whether there are files that the next fill removes. A setup that left some, such as a build, must run again
+   * after that fill.
+   */
+  hasLeftovers(): Promise<boolean>;
   /**
    * Commits the files as they are without disturbing the agent's own use of git, and hands that to `send`.
    * It does not call `send` if the files are as they were at the fill, or at the last `send` that resolved.

@@ -1,9 +1,25 @@
 import { readdirSync, rmSync } from 'node:fs';
-import { DEPENDENCY_FOLDERS, DEPENDENCY_MARKERS, KEPT_IF_IGNORED, patternFor } from '../dependencies.js';
+import {
+  BYTECODE_FOLDERS,
+  DEPENDENCY_FOLDERS,
+  DEPENDENCY_MARKERS,
+  KEPT_IF_IGNORED,
+  patternFor,
+} from '../dependencies.js';
 import { fileIn, type Git, joinFields, readable } from '../git/git.js';
 
 /** Removes all that the index does not list, ignored files too, except dependency folders and build caches. */
 export async function removeLeftovers(git: Git, folder: string): Promise<void> {
+  await git.run(['clean', '-ffdxq', ...(await keptFlags(git, folder))]);
+}
+
+/** Bytecode does not count, since Python makes it again by itself. */
+export async function hasLeftovers(git: Git, folder: string): Promise<boolean> {
+  const flags = [...(await keptFlags(git, folder)), ...BYTECODE_FOLDERS.map((name) => `--exclude=${name}`)];
+  return (await git.run(['clean', '-ffdx', '--dry-run', ...flags], { cutAt: 0 })).cut;
+}
+
+async function keptFlags(git: Git, folder: string): Promise<string[]> {
   const { marked, doubtful } = survey(folder);
   const ignored =
     doubtful.length === 0
@@ -16,7 +32,7 @@ export async function removeLeftovers(git: Git, folder: string): Promise<void> {
     ...DEPENDENCY_FOLDERS.map((name) => `**/${name}/`),
     ...[...marked, ...ignored.map((name) => name.slice(2))].map((name) => patternFor(readable(name))),
   ];
-  await git.run(['clean', '-ffdxq', ...kept.map((pattern) => `--exclude=${pattern}`)]);
+  return kept.map((pattern) => `--exclude=${pattern}`);
 }
 
 /** Finds what may be kept. It also removes each nested `.git`, which `git clean` passes over in a tracked folder. */

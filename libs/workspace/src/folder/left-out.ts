@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, parse, relative, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { lemmingHome } from '@lemming/base/home.js';
 import { DEPENDENCY_PATTERNS, patternFor } from '../dependencies.js';
@@ -54,8 +54,9 @@ export class LeftOut {
   isRoadmap(path: string): boolean {
     const lower = path.toLowerCase();
     return this.roadmaps.some((roadmap) => {
-      const name = basename(roadmap).toLowerCase();
-      if (!lower.includes(name) || dirname(lower) !== dirname(roadmap).toLowerCase()) return false;
+      const { base: name, name: stem } = parse(roadmap.toLowerCase());
+      if (!lower.includes(stem) || dirname(lower) !== dirname(roadmap).toLowerCase()) return false;
+      if ([`${stem}.lock`, `${stem}.tmp`].includes(basename(lower))) return true;
       return /^\.?\0(~|\.(lock|tmp|new|sw[a-p]|\d+)(\W.*)?)?$/.test(basename(lower).replace(name, '\0'));
     });
   }
