@@ -1,8 +1,23 @@
+import { join } from 'node:path';
 import type { Change } from '@lemming/workspace/workspace.js';
+import { markTests } from '../checks/in-place.js';
 import type { Ending } from '../jobs/halt.js';
-import { runChecks } from '../jobs/run-check.js';
+import { runChecks, TREES } from '../jobs/run-check.js';
+import { taskFiles } from '../state/task-files.js';
 import type { Attempt } from './attempt.js';
+import { currentSeries } from './outcome.js';
 import { listPaths } from './seal.js';
+
+/** Before the agent of an attempt in place starts, since its edits leave no trace of the tests as they were. */
+export async function markTestsInPlace(attempt: Attempt): Promise<void> {
+  const { workspace, project } = attempt.run;
+  if (!workspace) await markTests(project.folder, attempt.config, marksFile(attempt));
+}
+
+/** One for all attempts of a series, since a failed attempt's edits stay. */
+function marksFile({ run, task, history, record }: Attempt): string {
+  return join(taskFiles(run.project, task.id).attempts, `${(currentSeries(history)[0] ?? record).id}.marks`);
+}
 
 /** The check's step. Catching up first saves checking a tree that is already known to be out of date. */
 export async function check(
@@ -25,15 +40,15 @@ export async function verify(attempt: Attempt, change: Change | undefined): Prom
   const { workspace } = run;
   attempt.signal.throwIfAborted();
   const judgement = await runChecks(attempt, {
-    subject: workspace && change ? { workspace, change } : { folder: run.project.folder },
+    subject:
+      workspace && change ? { workspace, change } : { folder: run.project.folder, marks: marksFile(attempt) },
     config: attempt.config,
     waiver: record.request?.kind === 'complete' ? record.request.waiver : undefined,
   });
   record.checks.push(...judgement.checks);
   for (const { command, on, result, reused } of judgement.checks) {
-    const where = { current: '', original: ' with the old tests', baseline: ' before the change' }[on];
     attempt.journal.notice(
-      `Check \`${command}\`${where}: ${result}${reused ? ' (known from an earlier run)' : ''}.`,
+      `Check \`${command}\`${TREES[on]}: ${result}${reused ? ' (known from an earlier run)' : ''}.`,
     );
   }
   if (judgement.kind === 'rejected') return { outcome: 'check-failed', reason: judgement.note };
@@ -56,6 +71,7 @@ export async function catchUp(attempt: Attempt): Promise<Ending | undefined> {
       outcome: 'conflict',
       reason: `Clashes with work that landed meanwhile, in ${listPaths(conflicts)}.`,
     };
+  attempt.journal.notice('Other work has landed meanwhile, so the two are checked together.');
   const rejected = await verify(attempt, change);
   return (
     rejected && {

@@ -3,11 +3,13 @@ import type { Config, Verdict } from '@lemming/roadmap/schema.js';
 import type { Change, Workspace } from '@lemming/workspace/workspace.js';
 import type { CheckRecord } from '../state/attempt-record.js';
 
-export interface CheckJob {
+export interface CheckJob extends Pick<CheckRecord, 'on'> {
   /** Absent for `--in-place`, where the folder itself is checked. */
   readonly commit?: string;
   readonly command: string;
   readonly setup?: Setup;
+  /** A folder of the project to put first on PATH. */
+  readonly bin?: string;
 }
 
 export type CheckExit = {
@@ -19,8 +21,10 @@ export type CheckExit = {
 );
 
 export interface CheckRequest {
-  /** The change that would land, or the user's folder for `--in-place`. */
-  readonly subject: { readonly workspace: Workspace; readonly change: Change } | { readonly folder: string };
+  /** The change that would land, or for `--in-place` the user's folder and the file that `markTests` wrote. */
+  readonly subject:
+    | { readonly workspace: Workspace; readonly change: Change }
+    | { readonly folder: string; readonly marks?: string };
   /** As they stood before the attempt, with a task's own check in place of the project's. */
   readonly config: Pick<Config, 'check' | 'setup' | 'checks'>;
   /** The reason that the agent gave with `complete --waive`. */

@@ -1,19 +1,17 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
-const list = z.record(z.string(), z.unknown()).optional();
 const manifestSchema = z.looseObject({
-  scripts: z.record(z.string(), z.string()).optional(),
-  packageManager: z.string().optional(),
-  dependencies: list,
-  devDependencies: list,
-  optionalDependencies: list,
-  workspaces: z.union([z.array(z.string()), z.record(z.string(), z.unknown())]).optional(),
+  /** People keep comments here too, as lists. npm passes over all that is not text. */
+  scripts: z.record(z.string(), z.string().catch('')).optional().catch(undefined),
+  packageManager: z.string().optional().catch(undefined),
 });
 
-/** A package.json, or undefined if it is broken. */
-export function readManifest(text: string): z.infer<typeof manifestSchema> | undefined {
+export type Manifest = z.infer<typeof manifestSchema>;
+
+/** A package.json, or undefined if it is missing or broken. */
+export function readManifest(text: string | undefined): Manifest | undefined {
   try {
-    return manifestSchema.parse(JSON.parse(text));
+    return manifestSchema.parse(JSON.parse(text ?? ''));
   } catch {
     return undefined;
   }

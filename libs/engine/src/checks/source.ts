@@ -1,30 +1,56 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readInside } from '@lemming/base/read-inside.js';
+import { hasCode } from '@lemming/base/refusal.js';
+import {
+  BYTECODE_FOLDERS,
+  DEPENDENCY_FOLDERS,
+  DEPENDENCY_MARKERS,
+  KEPT_IF_IGNORED,
+} from '@lemming/workspace/dependencies.js';
 import type { Workspace } from '@lemming/workspace/workspace.js';
 
 const MAX_READ_BYTES = 8 * 2 ** 20;
+const NOT_CODE = new Set([
+  '.git',
+  '.lemming',
+  ...DEPENDENCY_FOLDERS,
+  ...BYTECODE_FOLDERS,
+  ...KEPT_IF_IGNORED,
+]);
 
-/** A project's files: a commit, or for `--in-place` the folder itself. */
+/** A project's files: a commit, or for `--in-place` the folder itself. Paths are relative to the project. */
 export type Source = { readonly workspace: Workspace; readonly commit: string } | { readonly folder: string };
 
-/** Text by path relative to the project. A missing file is left out. */
-export async function readFiles(source: Source, paths: readonly string[]): Promise<Map<string, string>> {
-  if ('workspace' in source) return source.workspace.readFiles(source.commit, paths);
-  return new Map(
-    paths.flatMap((path) => {
-      const text = readInside(source.folder, join(source.folder, path), MAX_READ_BYTES);
-      return text === undefined ? [] : [[path, text] as const];
-    }),
-  );
+export async function readFile(source: Source, path: string): Promise<string | undefined> {
+  return 'workspace' in source
+    ? (await source.workspace.readFiles(source.commit, [path])).get(path)
+    : readInside(source.folder, join(source.folder, path), MAX_READ_BYTES);
 }
 
-/** A folder is listed two levels deep only, since nothing says which of its folders hold dependencies. */
-export async function listFiles(source: Source): Promise<string[]> {
-  if ('workspace' in source) return source.workspace.listFiles(source.commit);
-  return readdirSync(source.folder, { withFileTypes: true }).flatMap((entry) =>
-    entry.isDirectory() && !entry.name.startsWith('.')
-      ? readdirSync(join(source.folder, entry.name)).map((name) => `${entry.name}/${name}`)
-      : [entry.name],
-  );
+/** Every file, with a mark that changes when the file does. */
+export async function listFiles(source: Source): Promise<ReadonlyMap<string, string>> {
+  return 'workspace' in source ? source.workspace.listFiles(source.commit) : new Map(walk(source.folder, ''));
+}
+
+/** The folders above the project that belong to its repository, nearest first, such as `../`. */
+export function foldersAround(source: Source): string[] {
+  const subfolder = 'workspace' in source ? source.workspace.subfolder : '';
+  return subfolder.split('/').flatMap((name, at) => (name ? '../'.repeat(at + 1) : []));
+}
+
+function* walk(root: string, folder: string): Generator<[string, string]> {
+  try {
+    const entries = readdirSync(join(root, folder), { withFileTypes: true });
+    if (folder && entries.some(({ name }) => DEPENDENCY_MARKERS.includes(name))) return;
+    for (const entry of entries) {
+      const path = folder + entry.name;
+      if (entry.isFile())
+        yield [path, String(statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs)];
+      else if (entry.isDirectory() && !NOT_CODE.has(entry.name)) yield* walk(root, `${path}/`);
+    }
+  } catch (error) {
+    // Such as a database's folder, which belongs to another user.
+    if (!hasCode(error, 'EACCES', 'ENOENT')) throw error;
+  }
 }

@@ -1,69 +1,54 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { writeJson } from '@lemming/base/files.js';
+import { readJson, writeJson } from '@lemming/base/files.js';
 import type { CheckRecord } from '../state/attempt-record.js';
-import { readStored } from '../state/stored.js';
-import { detectCommands } from './detect.js';
-import type { CheckExit, CheckRequest } from './judgement.js';
-import { excerpt, failedTests, ranNoTests } from './output.js';
+import { detectSetup } from './detect.js';
+import { fingerprint } from './fingerprint.js';
+import type { CheckRequest } from './judgement.js';
+import { type Reading, readExit } from './output/reading.js';
 import type { Source } from './source.js';
+import { VENV } from './toolchains/python.js';
 
-/** One run of the check on one tree. */
-export interface Trial {
-  readonly record: CheckRecord;
-  /** The failed tests that the output names. */
-  readonly failures: readonly string[];
+/** One run of a check on one tree. */
+export interface Trial extends Reading, CheckRecord {
+  readonly setup?: string;
 }
 
-/** The shell's codes for a command that is missing or cannot be executed. */
-const NOT_RUNNABLE = [126, 127];
+interface Kept {
+  readonly key: string;
+  readonly reading: Reading;
+}
 
+/** Part of each key. Raise it when a `Reading` changes its form or meaning. */
+const FORMAT = 1;
+/** A key's first digits name its file, so at most 4,096 results are kept and none need be pruned. */
+const SLOT_DIGITS = 3;
+
+/** With `fresh`, no earlier result is reused. */
 export async function runTrial(
   request: CheckRequest,
   source: Source,
-  { command, on }: Pick<CheckRecord, 'command' | 'on'>,
+  { command, on, fresh }: Pick<CheckRecord, 'command' | 'on'> & { readonly fresh?: boolean },
 ): Promise<Trial> {
-  const { setup } = await detectCommands(source, { ...request.config, check: command });
-  if ('folder' in source) return read(await request.run({ command, setup }), { command, on });
+  const setup = await detectSetup(source, request.config);
+  const trial = { command, on, setup: setup?.command, reused: false };
+  const job = { command, setup, bin: setup?.command.includes(VENV) ? `${VENV}/bin` : undefined };
+  if ('folder' in source) return { ...trial, ...readExit(await request.run({ ...job, on })) };
 
-  const facts = [
-    await source.workspace.treeOf(source.commit),
-    source.workspace.subfolder,
-    command,
-    setup?.key,
-  ];
-  const key = createHash('sha256')
-    .update(JSON.stringify([...facts, request.environment]))
-    .digest('hex');
-  const file = join(request.sharedDir, 'checks', `${key}.json`);
-  const known = readStored<Trial & { version: 1 }>(file);
+  const { workspace, commit } = source;
+  const key = fingerprint([
+    FORMAT,
+    await workspace.treeOf(commit),
+    workspace.subfolder,
+    job,
+    request.environment,
+  ]);
+  const file = join(request.sharedDir, 'checks', `${key.slice(0, SLOT_DIGITS)}.json`);
+  const kept = fresh ? undefined : readJson(file, { parse: (value) => value as Kept });
   // A failure may be flaky, or mended from outside the tree, so it never decides a change a second time.
-  if (known && (known.record.result !== 'failed' || on === 'baseline'))
-    return { failures: known.failures, record: { ...known.record, on, reused: true } };
+  if (kept?.key === key && (kept.reading.result !== 'failed' || on === 'baseline'))
+    return { ...trial, ...kept.reading, reused: true };
 
-  const trial = read(await request.run({ commit: source.commit, command, setup }), { command, on });
-  if (trial.record.result !== 'could-not-run') writeJson(file, { version: 1, ...trial });
-  return trial;
-}
-
-function read(exit: CheckExit, what: Pick<CheckRecord, 'command' | 'on'>): Trial {
-  const cause = {
-    exited: '',
-    'timed-out': '\nThe check passed its time limit and was stopped.',
-    'out-of-memory': '\nThe check ran out of memory and was killed.',
-    'setup-failed': '\nThe setup command failed.',
-  }[exit.kind];
-  const output = `${excerpt(exit.output)}${cause}`.trim();
-  return {
-    record: { ...what, result: resultOf(exit), output, seconds: exit.seconds, reused: false },
-    failures: failedTests(exit.output),
-  };
-}
-
-function resultOf(exit: CheckExit): CheckRecord['result'] {
-  if (exit.kind !== 'exited') return exit.kind === 'setup-failed' ? 'could-not-run' : 'failed';
-  if (NOT_RUNNABLE.includes(exit.code) || /: No module named pytest$/m.test(exit.output))
-    return 'could-not-run';
-  if (ranNoTests(exit.output, exit.code)) return 'no-tests';
-  return exit.code === 0 ? 'passed' : 'failed';
+  const reading = readExit(await request.run({ ...job, on, commit }));
+  if (reading.result !== 'could-not-run') writeJson(file, { key, reading } satisfies Kept);
+  return { ...trial, ...reading };
 }
