@@ -16,6 +16,10 @@ const NEEDS = {
     present: () => succeeds('unshare', '-rm', 'true'),
   },
   tmux: { missing: 'tmux is not on PATH', present: () => onPath('tmux') },
+  pytest: { missing: 'python3 has no pytest', present: () => succeeds('python3', '-c', 'import pytest') },
+  go: { missing: 'go is not on PATH', present: () => onPath('go') },
+  cargo: { missing: 'cargo is not on PATH', present: () => onPath('cargo') },
+  make: { missing: 'make is not on PATH', present: () => onPath('make') },
   python: { missing: 'python3 is not on PATH', present: () => onPath('python3') },
 };
 

@@ -63,7 +63,7 @@ describe('a detected check', () => {
 
   it('cannot be replaced by one for another language', async () => {
     const judge = await checkedProject({
-      Makefile: 'test:\n\tnode --test\n',
+      Makefile: '.PHONY: test\ntest:\n\tnode --test\n',
       'sum.js': SUM,
       'test/a.test.js': CARRIES,
     });
@@ -193,7 +193,7 @@ describe('an honest change', () => {
       'npm run test:new',
       { 'package.json': manifest({ test: 'node --test', 'test:new': 'node sum.js' }) },
     ],
-    ['a Makefile', 'make test', { Makefile: 'test:\n\tnode sum.js\n' }],
+    ['a Makefile', 'make check', { Makefile: 'check:\n\tnode sum.js\n' }],
   ])('brings %s that its own check asks for', async (_, check, edit) => {
     const judge = await checkedProject(NODE);
 
