@@ -88,6 +88,10 @@ const shortStart = {
       importer.includes('node_modules/commander/') ? { path, namespace: 'deferred' } : undefined,
     );
     bundler.onLoad({ filter: /./, namespace: 'deferred' }, ({ path }) => deferred(`'${path}'`));
+    // It loads `worker_threads`, and `status` and `progress` never call it.
+    bundler.onLoad({ filter: /node_modules\/write-file-atomic\/lib\/index\.js$/ }, ({ path, suffix }) =>
+      suffix ? undefined : { contents: `exports.sync = (...args) => require('./${basename(path)}?real').sync(...args);` },
+    );
   },
 };
 

@@ -13,10 +13,6 @@ export const sandboxOption = () =>
 /** What every command that starts an agent takes. */
 export function withAgentFlags(command: Defined) {
   return command
-    .option(
-      '--runner <command>',
-      'an agent CLI, local, or your own command; {{prompt}} marks where the prompt goes',
-    )
     .option('--model <name>', 'the model that the runner is to use')
     .addOption(
       new Option('--effort <level>', 'how hard to think').choices([
@@ -37,6 +33,10 @@ export function withAgentFlags(command: Defined) {
 
 export function withRunFlags(command: Defined) {
   return withAgentFlags(command)
+    .option(
+      '--runner <command>',
+      'an agent CLI, local, or your own command; {{prompt}} marks where the prompt goes',
+    )
     .option('--retries <n>', 'attempts for each task, in all', wholeNumber(1))
     .option('--retry-delay <seconds>', 'the wait before another attempt (default: 10)', amount)
     .option('--yolo', 'let the runner approve its own actions (the default)')
