@@ -21,7 +21,7 @@ import {
   withRunFlags,
 } from '../run/flags.js';
 import { onHost } from '../session.js';
-import { formatCounts, formatTime, headline } from '../views/format.js';
+import { formatCounts, formatTime, titleOf } from '../views/format.js';
 
 function withPromptFlags(command: ReturnType<typeof define>) {
   return withRunFlags(command)
@@ -53,7 +53,7 @@ function runLines({ items }: Output<'listRuns'>): string[] {
       run.result ?? (run.phase === 'done' || run.running ? run.phase : `stopped at ${run.phase}`),
       formatTime(run.created_at),
       formatCounts(run.counts),
-      headline(run.prompt, 60),
+      titleOf(run.prompt, 60),
     ]),
   );
 }

@@ -1,3 +1,4 @@
+import { Option } from '@commander-js/extra-typings';
 import { type Cli, define } from '../cli.js';
 
 const work = () => import('../readability/readability.part.js');
@@ -25,9 +26,20 @@ export function readabilityCommands({ program }: Cli): void {
       if (!passed) process.exitCode = 1;
     });
 
-  define(readability, 'guide', "Print a language's Google style guide", 'readability guide python')
+  define(
+    readability,
+    'guide',
+    "Print a language's Google style guide",
+    'readability guide python --outline',
+    'readability guide python naming',
+  )
     .argument('<language>')
-    .action(async (language) => (await work()).showGuide(language));
+    .argument('[section]', 'print only the sections whose heading holds this')
+    .option('--outline', 'print only the headings')
+    .addOption(new Option('--full').hideHelp())
+    .action(async (language, section, { outline }) =>
+      (await work()).showGuide(language, { section, outline }),
+    );
 
   define(
     readability,

@@ -75,7 +75,7 @@ async function download(source: string, { paths }: Guide): Promise<string> {
       const body = await response.text();
       if (response.status === 404) continue;
       if (!response.ok) throw new Error(`HTTP ${response.status}`);
-      const text = path.endsWith('.md') ? body : htmlAsText(body);
+      const text = path.endsWith('.md') ? body : htmlAsMarkdown(body);
       if (text.trim()) return text;
     }
     throw new Error('it is not there');
@@ -84,8 +84,30 @@ async function download(source: string, { paths }: Guide): Promise<string> {
   }
 }
 
-function htmlAsText(html: string): string {
-  return convert(html, { wordwrap: false, selectors: [{ selector: 'a', options: { ignoreHref: true } }] });
+/** Only headings and code are marked, which is what finding a section needs. */
+function htmlAsMarkdown(html: string): string {
+  const marked = (selector: string, prefix: string, suffix = '') => ({
+    selector,
+    format: 'marked',
+    options: { prefix, suffix },
+  });
+  return convert(html, {
+    wordwrap: false,
+    formatters: {
+      marked(element, walk, builder, { prefix, suffix }) {
+        builder.openBlock({ leadingLineBreaks: 2, isPre: element.name === 'pre' });
+        builder.addLiteral(prefix ?? '');
+        walk(element.children, builder);
+        builder.addLiteral(suffix ?? '');
+        builder.closeBlock({ trailingLineBreaks: 2 });
+      },
+    },
+    selectors: [
+      { selector: 'a', options: { ignoreHref: true } },
+      marked('pre', '```\n', '\n```'),
+      ...[1, 2, 3, 4, 5].map((depth) => marked(`h${depth}`, `${'#'.repeat(depth)} `)),
+    ],
+  });
 }
 
 function cacheFile(home: string, guide: Guide): string {

@@ -2,13 +2,19 @@ import { lemmingHome } from '@lemming/base/home.js';
 import { isRefusal, Refusal } from '@lemming/base/refusal.js';
 import { columns, print, remark } from '../output.js';
 import { cachedGuide, fetchGuide, GUIDES, guideNamed } from './guides.js';
+import { outline, sectionsAbout } from './sections.js';
 import { LANGUAGES } from './tools.js';
 
 export { check } from './check.js';
 
-export async function showGuide(language: string): Promise<void> {
+export async function showGuide(
+  language: string,
+  part: { section?: string; outline?: boolean },
+): Promise<void> {
   const guide = guideNamed(language);
-  print(cachedGuide(lemmingHome(), guide) ?? (await fetchGuide(lemmingHome(), guide)));
+  const whole = cachedGuide(lemmingHome(), guide) ?? (await fetchGuide(lemmingHome(), guide));
+  const text = part.section === undefined ? whole : sectionsAbout(whole, part.section);
+  print(...(part.outline ? outline(text) : [text.trimEnd()]));
 }
 
 export function listLanguages(): void {

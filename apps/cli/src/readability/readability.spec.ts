@@ -60,9 +60,11 @@ describe('check', () => {
 });
 
 describe('guides', () => {
+  const HTML = `<h1>Style</h1><h2>Local names</h2><p>Use <a href="#c">const</a> &amp; let.</p>
+    <h3>Loops</h3><pre># no heading\n  i++</pre><h2>Imports</h2><p>Sort them.</p>`;
   const pages = new Map([
     ['/pyguide.md', '# Python\n'],
-    ['/tsguide.html', '<h1>Types</h1><p>Use <a href="#c">const</a> &amp; let.</p>'],
+    ['/tsguide.html', HTML],
   ]);
   const server = createServer(({ url = '' }, response) =>
     response.writeHead(pages.has(url) ? 200 : 404).end(pages.get(url)),
@@ -86,11 +88,13 @@ describe('guides', () => {
     expect((await run('guide py')).out).toContain('# Newer');
   });
 
-  it('prints an HTML guide as text, and refuses an unknown language', async () => {
-    expect(await readability(scratch(), 'guide ts', mirror())).toEqual({
-      code: 0,
-      out: 'TYPES\n\nUse const & let.\n',
-    });
+  it('prints the outline or one section of an HTML guide, and refuses what there is not', async () => {
+    const run = async (args: string) => (await readability(scratch(), `guide ts ${args}`, mirror())).out;
+    expect(await run('--outline')).toBe('Style\n  Local names\n    Loops\n  Imports\n');
+    expect(await run('NAMES')).toBe(
+      '## Local names\n\nUse const & let.\n\n### Loops\n\n```\n# no heading\n  i++\n```\n',
+    );
+    expect(await run('tabs')).toContain('--outline');
     expect(await readability(scratch(), 'guide cobol', mirror())).toEqual({
       code: 1,
       out: expect.stringContaining('readability languages'),

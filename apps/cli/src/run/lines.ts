@@ -5,7 +5,7 @@ import { tokensOf } from '@lemming/engine/state/account.js';
 import type { AttemptRecord, Outcome, TranscriptEntry } from '@lemming/engine/state/attempt-record.js';
 import type { SideRun } from '@lemming/engine/state/run-record.js';
 import type { Task } from '@lemming/roadmap/schema.js';
-import { formatCounts, formatSpend, headline, MARKS, plural } from '../views/format.js';
+import { formatCounts, formatSpend, headline, MARKS, plural, titleOf } from '../views/format.js';
 import { standing, whyLines } from '../views/task.js';
 
 // Scripts written for lemming-cli match the wording of some of these lines; the tests pin them.
@@ -28,7 +28,7 @@ const OUTCOMES: Record<Exclude<Outcome, 'landed'>, string> = {
 };
 
 export function startLine({ task, attempt, of }: Extract<RunEvent, { type: 'attempt-started' }>): string {
-  return `[${task.id}] Attempt ${attempt.number}/${of}: ${headline(task.description)}`;
+  return `[${task.id}] Attempt ${attempt.number}/${of}: ${titleOf(task.description)}`;
 }
 
 export function endLine({ task, outcome = 'interrupted', verdict, reason, request }: AttemptRecord): string {
@@ -54,7 +54,7 @@ function resultLines(task: Task): string[] {
     task.commit?.slice(0, 8),
   ];
   return [
-    `${MARKS[task.status]} (${task.id}) ${headline(task.description, 80)} [${tags.filter(Boolean).join(', ')}]`,
+    `${MARKS[task.status]} (${task.id}) ${titleOf(task.description, 80)} [${tags.filter(Boolean).join(', ')}]`,
     ...whyLines(task),
   ];
 }

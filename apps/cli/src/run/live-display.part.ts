@@ -4,7 +4,7 @@ import truncate from 'cli-truncate';
 import { createLogUpdate } from 'log-update';
 import colors from 'picocolors';
 import { harmless, oneLine } from '../output.js';
-import { headline } from '../views/format.js';
+import { titleOf } from '../views/format.js';
 import type { Display } from './display.js';
 import { activityLine, endLine, startLine } from './lines.js';
 
@@ -56,7 +56,7 @@ export function liveDisplay(stream: NodeJS.WriteStream, verbose: boolean): Displ
       if (event.type === 'notice') keep(event.text, dim);
       if (event.type === 'attempt-started') {
         keep(startLine(event));
-        const title = headline(`[${event.task.id}] ${event.task.description}`);
+        const title = `[${oneLine(event.task.id)}] ${titleOf(event.task.description)}`;
         rows.set(event.task.id, { title, since: now(), partial: '' });
       }
       if (event.type === 'attempt-ended') {

@@ -1,7 +1,7 @@
 import tab, { type Command as Completer } from '@bomb.sh/tab';
 import type { CommandUnknownOpts } from '@commander-js/extra-typings';
 import type { Call } from '../session.js';
-import { headline } from '../views/format.js';
+import { titleOf } from '../views/format.js';
 
 /** The script calls back `lemming completion complete -- WORDS`, since `lemming complete` is taken. */
 export function printScript(shell: string): void {
@@ -38,7 +38,7 @@ export async function printSuggestions(
         // The shell's script expands what it is offered, so only plain ids are.
         const offered = argument.name() === 'id' ? tasks.filter(({ id }) => /^[\w.-]+$/.test(id)) : [];
         for (const task of offered)
-          add(task.id, headline(task.description, 60).replace(/[^\p{L}\p{N} .,-]/gu, ''));
+          add(task.id, titleOf(task.description, 60).replace(/[^\p{L}\p{N} .,-]/gu, ''));
       });
     }
     for (const inner of help.visibleCommands(command)) {

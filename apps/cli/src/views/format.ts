@@ -21,6 +21,13 @@ export function headline(text: string, length = 200): string {
   return line.length > length ? `${[...line].slice(0, length - 1).join('')}…` : line;
 }
 
+/** What a description or the context is known by: its first line, which may be a Markdown heading. */
+export function titleOf(text: string, length = 200): string {
+  const whole = text.trim();
+  const end = whole.indexOf('\n');
+  return headline(end < 0 ? whole : `${whole.slice(0, end).replace(/^#+ /, '').trimEnd()} …`, length);
+}
+
 /** Local time, by hand: loading `Intl` would cost a short command a fifth of its time. */
 export function formatTime(seconds: number): string {
   const offset = new Date(seconds * 1000).getTimezoneOffset() * 60;

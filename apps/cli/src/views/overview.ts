@@ -1,6 +1,6 @@
 import type { Output } from '@lemming/commands/catalog.js';
 import type { RunView } from '@lemming/engine/state/run-record.js';
-import { formatCounts, formatSpend, formatTime, headline, MARKS, plural } from './format.js';
+import { formatCounts, formatSpend, formatTime, headline, MARKS, plural, titleOf } from './format.js';
 import { standing, whyLines } from './task.js';
 
 type Overview = Output<'getRoadmap'>;
@@ -9,7 +9,7 @@ type Row = Overview['tasks'][number];
 export function overviewLines(roadmap: Overview, { brief }: { brief?: boolean }): string[] {
   const { tasks, counts, spend, context } = roadmap;
   const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
-  const head = [...loopLines(roadmap.loop), ...(context && !brief ? [`Context: ${headline(context)}`] : [])];
+  const head = [...loopLines(roadmap.loop), ...(context && !brief ? [`Context: ${titleOf(context)}`] : [])];
   if (total === 0) return [...head, 'No tasks yet. Add one with `lemming add "what to do"`.'];
 
   // Without `needs` every task is a wave of its own, which says nothing.
@@ -48,7 +48,7 @@ function rowLines(task: Row, { brief, showWaves }: { brief?: boolean; showWaves:
   const row = [
     `${MARKS[task.status]} (${task.id})`,
     task.parent && `[parent:${task.parent}]`,
-    !brief && headline(task.description),
+    !brief && titleOf(task.description),
     tags.length > 0 && `[${tags.join(', ')}]`,
   ];
   return [row.filter(Boolean).join(' '), ...(brief ? [] : whyLines(task))];

@@ -1,6 +1,6 @@
 import { formatSeconds } from '@lemming/base/time.js';
 import type { Report, ReportTask } from '@lemming/engine/review/report-schema.js';
-import { formatSpend, formatTime, headline, MARKS, plural } from './format.js';
+import { formatSpend, formatTime, MARKS, plural, titleOf } from './format.js';
 import { standing, whyLines } from './task.js';
 
 function entryLines(task: ReportTask): string[] {
@@ -12,7 +12,7 @@ function entryLines(task: ReportTask): string[] {
     formatSpend(task),
   ];
   return [
-    `${MARKS[task.status]} (${task.id}) ${headline(task.description, 100)}`,
+    `${MARKS[task.status]} (${task.id}) ${titleOf(task.description, 100)}`,
     `    ${facts.join(', ')}`,
     ...whyLines(task),
   ];

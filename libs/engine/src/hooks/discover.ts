@@ -58,7 +58,7 @@ export function hooksFor(task: Task, project: HookChoice): { hooks: Hook[]; warn
         .filter(wanted)
         .flatMap(({ name, problem }) => (problem ? `The hook ${name} was left out: ${problem}` : [])),
       ...missingNames(all, named).map(
-        (name) => `The hook ${name} was left out: there is no .lemming/hooks/${name}.md.`,
+        (name) => `The hook ${name} was left out: it has no file in .lemming/hooks, or an empty one.`,
       ),
     ],
   };
