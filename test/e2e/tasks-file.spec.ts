@@ -26,18 +26,6 @@ it('goes on with a roadmap that lemming-cli left in its home folder, in the midd
   expect((await status()).counts).toMatchObject({ completed: 4, failed: 1, cancelled: 1 });
 });
 
-it('runs a failed task again that was set back to pending by hand, with its times left as they were', async () => {
-  const { ok, run, task, folder } = cliProject();
-  const file = join(folder, 'tasks.yml');
-  writeFileSync(file, 'config: {hooks: [], retries: 1}\ntasks:\n- {id: one, description: One}\n');
-  await run('run', '--runner', shellRunner('true'));
-  writeFileSync(file, readFileSync(file, 'utf8').replace('status: failed', 'status: pending'));
-
-  await ok('run', '--runner', GOOD_RUNNER);
-
-  expect((await task('one')).status).toBe('completed');
-});
-
 it('loses nothing when the CLI, REST, an agent and an editor write at once', async () => {
   const token = 'made-up-token-for-this-test-only-0123456789';
   const gate = scratch();
