@@ -55,10 +55,9 @@ describeWith(['browser'], 'the dashboard when things go wrong', () => {
     }
     expect((await rawLog(page).innerText()).trim().split('\n')).toEqual(lines);
     await link(page, 'Overview').click();
-    await shows(page, 'line 11');
-    expect(await page.getByRole('region', { name: 'Notes' }).getByRole('listitem').allInnerTexts()).toEqual(
-      lines,
-    );
+    const notes = page.getByRole('region', { name: 'Notes' }).getByRole('listitem');
+    await notes.getByText('line 11').waitFor();
+    expect(await notes.allInnerTexts()).toEqual(lines);
   });
 
   it('says that it is offline, keeps what was typed, and catches up', async () => {

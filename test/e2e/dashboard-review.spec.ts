@@ -76,7 +76,7 @@ describeWith(['browser'], 'reviewing a run on the dashboard', () => {
 
       await link(page, 'Checks').click();
       await shows(page, /^Passed$/);
-      await page.getByLabel('Attempt').selectOption('Attempt 1: check failed');
+      await page.getByLabel('Attempt').selectOption({ index: 0 });
       await shows(page, /^Failed$/);
       await page.reload();
       await shows(page, /^Failed$/);
@@ -92,10 +92,8 @@ describeWith(['browser'], 'reviewing a run on the dashboard', () => {
       await shows(page, '2 files changed');
     });
 
-    it('follows evidence to its file, browses the tree, and opens a file in its own window', async () => {
-      const page = await open(at('task', '&id=expiry'), visit);
-      await shows(page, 'Expired links are hidden');
-      await link(page, 'src/store.js:12').click();
+    it('shows a file in colour, browses the tree, and opens a file in its own window', async () => {
+      const page = await open(at('files', '&path=src/store.js&line=12'), visit);
       await page.locator('.token.keyword').getByText('class').waitFor();
       await expectNoFlaws(page);
 

@@ -66,7 +66,6 @@ describeWith(['browser'], 'working from the dashboard', () => {
 
       await choose(page, 'Theme, help and sign out', 'Sign out');
       await shows(page, 'Sign in to Lemming');
-      await empty.stop();
     });
 
     it('edits, reorders, searches and deletes tasks, and edits the context', async () => {
@@ -187,6 +186,12 @@ describeWith(['browser'], 'working from the dashboard', () => {
       await button(page, 'Run the plan').click();
       await shows(page, /^Merged$/);
       expect(readFileSync(join(folder, 'paint.txt'), 'utf8')).toBe('paint\n');
+      await link(page, /Paint the shed/).click();
+      await page.getByRole('meter', { name: 'Root cause' }).waitFor();
+      await expectNoFlaws(page);
+      await link(page, 'README.md:1').click();
+      await shows(page, 'A small link shortener');
+      await link(page, 'Roadmap').click();
       await link(page, 'Runs').click();
       await link(page, /Tidy the garden.*Merged/).waitFor();
     });
@@ -222,7 +227,7 @@ describeWith(['browser'], 'working from the dashboard', () => {
       await shows(page, 'Nothing remembered yet');
 
       await link(page, 'Server').click();
-      await shows(page, 'slots busy');
+      await shows(page, 'the server runs its jobs itself');
       await link(page, 'Tokens').click();
       await button(page, 'New token').click();
       await page.getByLabel('Name').fill(visit.screen);

@@ -63,17 +63,6 @@ export const FILES: Record<string, string> = {
   ),
 };
 
-const CONFIDENCE = {
-  root_cause: 10,
-  solution: 9,
-  evidence: [
-    { kind: 'reason', note: 'Every lookup goes through resolve().', file: 'src/store.js', line: 12 },
-  ],
-  falsifiers: ['A link with days: 0 still resolves.'],
-  gaps: ['Expired links are hidden, but stay in memory.'],
-  criteria: [{ criterion: 'An expired link no longer resolves', met: true }],
-};
-
 const isWebAddress = (body: string) =>
   write('src/address.js', `export function isWebAddress(text) {\n  return ${body};\n}\n`);
 
@@ -144,7 +133,6 @@ const SCENES: Record<string, string[]> = {
       '\u001b[32m✔ forgets an expired link\n✔ resolves a link\u001b[0m',
     ),
     note('`add()` takes `{ days }`, 30 by default.'),
-    `${lemming('submit', JSON.stringify(CONFIDENCE))} 2>&1`,
     finish(
       204_000,
       'Links now expire after **30 days** unless `add()` is given another lifetime. A new test covers an expired link.',

@@ -1,13 +1,16 @@
 import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
 import type { Browser, Page } from 'playwright-core';
+import { serveOnLoopback } from '../loopback.js';
 import { scratch } from '../scratch.js';
 import { startServer } from '../server.js';
 import { flawsOf } from './audit.js';
 import { launchBrowser, openTab, type Visit } from './browser.js';
 
-export function serveProjects(args: string[] = []) {
+export async function serveProjects(args: string[] = []) {
   const folder = scratch();
-  return startServer({ folder, projects: folder, args });
+  // Otherwise the doctor would look for a model on this machine's usual ports.
+  const noModels = await serveOnLoopback((_, response) => response.writeHead(404).end());
+  return startServer({ folder, projects: folder, args, env: { LEMA_BASE_URL: noModels.url } });
 }
 
 /** One browser for a suite. A test fails if one of its tabs had a problem that it did not expect. */

@@ -1,15 +1,15 @@
 import { useState } from 'react';
 
-const kept = new Map<string, string>();
-
-/** Typed text that is still there after a visit to another page, or a new login. */
-export function useKeptText(key: string): [string, (text: string) => void] {
-  const [text, setText] = useState(kept.get(key) ?? '');
+/** Typed text that outlasts a visit to another page, a new login, and a phone that reloads its tab. */
+export function useKeptText(place: readonly unknown[]): [string, (text: string) => void] {
+  const key = JSON.stringify(place);
+  const [text, setText] = useState(() => sessionStorage.getItem(key) ?? '');
   return [
     text,
     (next) => {
-      kept.set(key, next);
       setText(next);
+      if (next) sessionStorage.setItem(key, next);
+      else sessionStorage.removeItem(key);
     },
   ];
 }

@@ -1,9 +1,10 @@
 import { clsx } from 'clsx';
-import { ChevronRight, File } from 'lucide-react';
+import { File } from 'lucide-react';
 import { useState } from 'react';
 import { addressOf, useParam, useScope } from '../address/address.js';
 import { ViewLink } from '../address/view-link.js';
 import { useRead } from '../data/calls.js';
+import { Chevron } from '../ui/chevron.js';
 
 const PAGE = 300;
 const ROW =
@@ -82,10 +83,7 @@ function Subfolder({
         className={clsx(ROW, 'font-medium')}
         onClick={() => setOpen(!open)}
       >
-        <ChevronRight
-          size={14}
-          className={clsx('shrink-0 text-muted transition-transform', open && 'rotate-90')}
-        />
+        <Chevron open={open} />
         <span className="truncate">{name}</span>
       </button>
       {open && <Folder path={path} depth={depth + 1} />}

@@ -84,8 +84,8 @@ function Figures({ report: { tasks, totals, left } }: { report: Report }) {
   const figures = [
     [
       'Completed',
-      `${done.length} of ${tasks.length}`,
-      `${verified} verified${left ? `, ${left.toLocaleString('en')} not started` : ''}`,
+      `${done.length} of ${(tasks.length + left).toLocaleString('en')}`,
+      `${verified} verified${left ? `, ${left.toLocaleString('en')} to go` : ''}`,
     ],
     [
       'Files changed',

@@ -3,6 +3,7 @@ import type { Report, ReportTask } from '@lemming/engine/review/report-schema.js
 import { StatusBadge, VerdictBadge } from '../tasks/marks.js';
 import { TaskLink } from '../tasks/task-link.js';
 import { counted, formatCost, formatTokens } from '../ui/format.js';
+import { MarkdownLine } from '../ui/markdown.js';
 import { Row, Rows, Section } from '../ui/section.js';
 
 function Result({ task: { status, verdict } }: { task: ReportTask }) {
@@ -25,10 +26,12 @@ export function Attention({ tasks }: { tasks: ReportTask[] }) {
                 <TaskLink task={task} />
               </div>
               <p className="line-clamp-2 pl-6 wrap-anywhere text-muted">
-                {task.waiver ?? task.question ?? task.reason}
+                <MarkdownLine text={task.waiver ?? task.question ?? task.reason ?? ''} />
               </p>
             </div>
-            <Result task={task} />
+            <div className="flex max-sm:hidden">
+              <Result task={task} />
+            </div>
           </Row>
         ))}
       </Rows>

@@ -1,6 +1,7 @@
 import { scaleTime } from 'd3-scale';
 import { formatSeconds, now } from '@lemming/base/time.js';
 import type { Report } from '@lemming/engine/review/report-schema.js';
+import type { Outcome } from '@lemming/engine/state/attempt-record.js';
 import { setParam, taskAddress, useParam, useScope } from '../address/address.js';
 import { ViewLink } from '../address/view-link.js';
 import { outcomeLabel } from '../tasks/labels.js';
@@ -8,11 +9,19 @@ import { Select } from '../ui/field.js';
 import { firstLine, formatCost } from '../ui/format.js';
 import { Section } from '../ui/section.js';
 import { clockTime, useClock } from '../ui/time.js';
-import { FILL } from '../ui/tone.js';
+import { FILL, type Tone } from '../ui/tone.js';
 import { Legend } from './legend.js';
 
 const SPANS = { '': 'The last day', run: 'The last run' };
-const TRACK = 'md:grid md:grid-cols-[16rem_minmax(0,1fr)] md:items-center md:gap-4';
+const TRACK = 'md:grid md:grid-cols-[19rem_minmax(0,1fr)] md:items-center md:gap-4';
+
+/** Outcomes that share a colour share an entry. */
+function legendOf(attempts: { outcome?: Outcome }[]) {
+  const labels = new Map<Tone, Set<string>>();
+  for (const { label, tone } of attempts.map(({ outcome }) => outcomeLabel(outcome)))
+    labels.set(tone, (labels.get(tone) ?? new Set<string>()).add(label));
+  return [...labels].map(([tone, names]) => ({ tone, label: [...names].join(' · ') }));
+}
 
 /** One lane for each task, and one bar for each attempt. */
 export function Timeline({ report: { run, tasks }, running }: { report: Report; running: boolean }) {
@@ -36,9 +45,6 @@ export function Timeline({ report: { run, tasks }, running }: { report: Report; 
   const scale = scaleTime([from * 1000, to * 1000], [0, 100]);
   const ticks = scale.ticks(to - from < 5 ? 1 : 6).filter((tick) => scale(tick) < 88);
   const at = (seconds: number) => scale(seconds * 1000);
-  const kinds = new Map(
-    attempts.map(({ outcome }) => [outcomeLabel(outcome).label, outcomeLabel(outcome).tone]),
-  );
 
   return (
     <Section
@@ -112,7 +118,7 @@ export function Timeline({ report: { run, tasks }, running }: { report: Report; 
         </div>
         <Legend
           className="flex flex-wrap gap-x-4 gap-y-1 border-t pt-3 text-xs"
-          entries={[...kinds].map(([label, tone]) => ({ label, tone }))}
+          entries={legendOf(attempts)}
         />
       </div>
     </Section>

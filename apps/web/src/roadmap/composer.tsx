@@ -19,7 +19,7 @@ const MODES = {
   auto: {
     label: 'Auto',
     field: 'Goal',
-    hint: 'Describe a goal. It is planned as tasks, done in parallel, checked and merged…',
+    hint: 'Describe a goal to plan, build, check and merge…',
     submit: 'Plan and run',
   },
 };
@@ -30,7 +30,7 @@ export function Composer() {
   const router = useRouter();
   const box = useRef<HTMLTextAreaElement>(null);
   const [mode, setMode] = useState<keyof typeof MODES>('task');
-  const [text, setText] = useKeptText(`composer/${scope.project}`);
+  const [text, setText] = useKeptText(['composer', scope]);
   useShortcut('c', () => box.current?.focus());
 
   const added = () => {
@@ -47,7 +47,7 @@ export function Composer() {
 
   return (
     <form
-      className="rounded-lg border border-edge shadow-xs has-[textarea:focus]:border-brand has-[textarea:focus]:ring-1 has-[textarea:focus]:ring-brand"
+      className="items-end rounded-lg border border-edge shadow-xs md:flex has-[textarea:focus]:border-brand has-[textarea:focus]:ring-1 has-[textarea:focus]:ring-brand"
       onSubmit={(event) => {
         event.preventDefault();
         if (busy || !text.trim()) return;
@@ -60,11 +60,11 @@ export function Composer() {
         aria-label={MODES[mode].field}
         placeholder={MODES[mode].hint}
         readOnly={busy}
-        className="rounded-lg! border-0! px-3! pt-2.5! text-base outline-none!"
+        className="rounded-lg! border-0! px-3! py-3.25! text-base max-md:pb-1! outline-none!"
         value={text}
         onChange={(event) => setText(event.target.value)}
       />
-      <div className="flex items-center gap-1 p-2">
+      <div className="flex shrink-0 items-center gap-1 p-2">
         <RadioGroup
           aria-label="What to make of the text"
           value={mode}

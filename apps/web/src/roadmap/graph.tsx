@@ -1,6 +1,9 @@
 import '@xyflow/react/dist/base.css';
 import {
   Background,
+  BaseEdge,
+  type Edge,
+  type EdgeProps,
   type Node,
   type NodeProps,
   Handle,
@@ -11,8 +14,9 @@ import {
   useReactFlow,
 } from '@xyflow/react';
 import { clsx } from 'clsx';
+import { curveBasis, line } from 'd3-shape';
 import { Minus, Plus, Scan, Waypoints } from 'lucide-react';
-import { useMemo } from 'react';
+import { useMemo, useState } from 'react';
 import { isOpen } from '@lemming/roadmap/graph.js';
 import type { Task } from '@lemming/roadmap/schema.js';
 import { taskAddress, useScope } from '../address/address.js';
@@ -21,19 +25,22 @@ import { StatusIcon } from '../tasks/marks.js';
 import { IconButton } from '../ui/button.js';
 import { firstLine } from '../ui/format.js';
 import { Empty } from '../ui/states.js';
-import { layOut, NODE, shapeOf } from './graph-layout.js';
+import { layOut, NODE, type Point, shapeOf } from './graph-layout.js';
 
 type TaskNode = Node<{ task: Task }>;
+type Arrow = Edge<{ points: Point[] }>;
 
 const NODE_TYPES = { task: TaskBox };
+const EDGE_TYPES = { default: RoutedArrow };
 const EDGE = { markerEnd: { type: MarkerType.ArrowClosed, color: 'var(--muted)' } };
 /** So many tasks at the front of the work are in view at first. */
 const IN_VIEW = 12;
 
 export function Graph({ tasks }: { tasks: readonly Task[] }) {
   const { drawn, shape, leftOut } = useMemo(() => shapeOf(tasks), [tasks]);
+  const [across] = useState(() => innerWidth > innerHeight);
   // A new note or status moves nothing, so the layout is kept while the shape is the same.
-  const places = useMemo(() => layOut(shape), [shape]);
+  const places = useMemo(() => layOut(shape, across), [shape, across]);
   if (drawn.length === 0)
     return (
       <Empty icon={Waypoints} title="Nothing to draw">
@@ -49,7 +56,8 @@ export function Graph({ tasks }: { tasks: readonly Task[] }) {
     ...NODE,
     measured: NODE,
   }));
-  const edges = places.edges.map(({ source, target, byOrder }) => ({
+  const edges = places.edges.map(({ source, target, byOrder, points }): Arrow => ({
+    data: { points },
     ...EDGE,
     id: JSON.stringify([source, target]),
     source,
@@ -59,14 +67,20 @@ export function Graph({ tasks }: { tasks: readonly Task[] }) {
   const front = Math.max(0, drawn.findIndex(isOpen) - IN_VIEW / 2);
   return (
     <div className="flex flex-1 flex-col gap-2 pt-4">
-      <div className="relative min-h-120 flex-1 overflow-hidden rounded-lg border bg-sunken">
+      <div className="relative min-h-104 flex-1 overflow-hidden rounded-lg border bg-sunken">
         <div className="absolute inset-0">
           <ReactFlow
             nodes={nodes}
             edges={edges}
             nodeTypes={NODE_TYPES}
+            edgeTypes={EDGE_TYPES}
             fitView
-            fitViewOptions={{ nodes: nodes.slice(front, front + IN_VIEW), minZoom: 0.65, maxZoom: 1 }}
+            fitViewOptions={{
+              nodes: nodes.slice(front, front + IN_VIEW),
+              minZoom: 0.65,
+              maxZoom: 1,
+              padding: '16px',
+            }}
             minZoom={0.1}
             nodesDraggable={false}
             nodesConnectable={false}
@@ -90,6 +104,16 @@ export function Graph({ tasks }: { tasks: readonly Task[] }) {
   );
 }
 
+const curve = line<Point>(
+  ({ x }) => x,
+  ({ y }) => y,
+).curve(curveBasis);
+
+/** Follows the layout's route, which goes around the boxes. */
+function RoutedArrow({ data, markerEnd, style }: EdgeProps<Arrow>) {
+  return <BaseEdge path={curve(data?.points ?? []) ?? ''} markerEnd={markerEnd} style={style} />;
+}
+
 function TaskBox({ data: { task }, positionAbsoluteX, positionAbsoluteY }: NodeProps<TaskNode>) {
   const flow = useReactFlow();
   return (
@@ -103,7 +127,7 @@ function TaskBox({ data: { task }, positionAbsoluteX, positionAbsoluteY }: NodeP
           });
       }}
       className={clsx(
-        'pointer-events-auto flex size-full items-center gap-2.5 rounded-lg border bg-raised px-3 shadow-xs hover:bg-hover',
+        'pointer-events-auto flex size-full items-center gap-2 rounded-lg border bg-raised px-2.5 shadow-xs hover:bg-hover',
         task.status === 'in_progress' ? 'border-busy' : 'border-edge',
       )}
     >

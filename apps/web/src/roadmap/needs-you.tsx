@@ -11,7 +11,7 @@ import { TaskLink } from '../tasks/task-link.js';
 import { Button, buttonClass } from '../ui/button.js';
 import { showDialog } from '../ui/dialog-host.js';
 import { firstLine } from '../ui/format.js';
-import { Markdown } from '../ui/markdown.js';
+import { Markdown, MarkdownLine } from '../ui/markdown.js';
 
 const SHOWN = 4;
 
@@ -74,7 +74,9 @@ function Item({ task }: { task: Task }) {
           {blocked ? (
             <Markdown text={task.question ?? task.reason ?? ''} />
           ) : (
-            <p className="line-clamp-2 wrap-anywhere">{firstLine(task.reason ?? 'It failed.')}</p>
+            <p className="line-clamp-2 wrap-anywhere">
+              <MarkdownLine text={task.reason ?? 'It failed.'} />
+            </p>
           )}
           {blocked && <TaskAnswerBox id={task.id} />}
         </div>

@@ -27,19 +27,21 @@ const KEPT_IN_VIEW = 4;
 
 export function TaskFilters() {
   const search = useRef<HTMLInputElement>(null);
-  // The address changes a moment later than a keystroke, too late to drive a field.
-  const [query, setQuery] = useState(useParam('q') ?? '');
+  // The address changes a moment later than a keystroke, too late to drive a field that is being typed in.
+  const [typed, setTyped] = useState<string>();
+  const query = useParam('q') ?? '';
   const show = useChoice('show', FILTERS) ?? 'all';
   useShortcut('/', () => search.current?.focus());
   return (
-    <div className="flex gap-2 max-lg:w-full lg:mb-1.5">
+    <>
       <SearchInput
         ref={search}
         label="Search tasks"
         className="flex-1 lg:w-56"
-        value={query}
+        value={typed ?? query}
+        onBlur={() => setTyped(undefined)}
         onChange={({ target }) => {
-          setQuery(target.value);
+          setTyped(target.value);
           setParam('q', target.value);
         }}
       />
@@ -50,7 +52,7 @@ export function TaskFilters() {
         value={show}
         onChange={({ target }) => setParam('show', target.value)}
       />
-    </div>
+    </>
   );
 }
 

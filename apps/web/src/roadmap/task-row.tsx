@@ -7,7 +7,7 @@ import type { Task } from '@lemming/roadmap/schema.js';
 import { taskAddress, useScope } from '../address/address.js';
 import { ViewLink } from '../address/view-link.js';
 import { STEPS } from '../tasks/labels.js';
-import { StatusIcon, VerdictBadge } from '../tasks/marks.js';
+import { StatusBadge, StatusIcon, VerdictBadge } from '../tasks/marks.js';
 import { TaskMenu } from '../tasks/task-menu.js';
 import { TaskTime } from '../tasks/task-time.js';
 import { Badge } from '../ui/badge.js';
@@ -83,6 +83,7 @@ export const TaskRow = memo(function TaskRow({ task, step, controls }: RowProps 
         <span className="flex shrink-0 items-center gap-3 text-xs text-muted tabular-nums max-md:*:empty:hidden">
           {running && <Badge tone="busy">{STEPS[step ?? 'agent']}</Badge>}
           {status === 'completed' && <VerdictBadge verdict={task.verdict} />}
+          {(status === 'failed' || status === 'blocked') && <StatusBadge status={status} />}
           {status === 'pending' && needs && (
             <span className="flex items-center gap-1">
               <Waypoints size={13} />

@@ -96,13 +96,12 @@ function Questions({ run: { id, questions } }: { run: Run }) {
     <Notice tone="warn" icon={MessageCircleQuestion} title="The planner has questions">
       <ol className="my-2 list-decimal space-y-1 pl-5">
         {questions.map((question, index) => (
-          <li key={index}>{question}</li>
+          <li key={index}>
+            <Markdown text={question} />
+          </li>
         ))}
       </ol>
-      <AnswerBox
-        busy={answer.isPending}
-        onAnswer={(text) => answer.mutate({ project, id, text, start: true })}
-      />
+      <AnswerBox asker={id} onAnswer={(text) => answer.mutateAsync({ project, id, text, start: true })} />
     </Notice>
   );
 }

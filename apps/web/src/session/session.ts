@@ -27,6 +27,7 @@ export async function signIn(pasted: string) {
 export async function signOut() {
   await request('/api/session', { method: 'DELETE' });
   // A new page holds none of what this login could read.
+  sessionStorage.clear();
   location.assign('/');
 }
 

@@ -1,9 +1,10 @@
-import { Brain, ChevronRight, Plus, ScrollText, Trash2 } from 'lucide-react';
+import { Brain, Plus, ScrollText, Trash2 } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useState } from 'react';
 import { useScope } from '../address/address.js';
 import { useAction, useRead } from '../data/calls.js';
 import { useCanEdit } from '../session/session.js';
 import { Button, IconButton } from '../ui/button.js';
+import { Chevron } from '../ui/chevron.js';
 import { closeDialog, Confirm, showDialog } from '../ui/dialog-host.js';
 import { FormDialog } from '../ui/dialog.js';
 import { Field, SearchInput, TextArea } from '../ui/field.js';
@@ -61,7 +62,9 @@ export function Memory() {
                   <Entry
                     key={entry.id}
                     title={entry.title}
-                    detail={`${entry.kind} · helped ${counted(entry.helped, 'task')}`}
+                    detail={
+                      entry.helped ? `${entry.kind} · helped ${counted(entry.helped, 'task')}` : entry.kind
+                    }
                     text={entry.text}
                   >
                     {canEdit && (
@@ -154,10 +157,7 @@ function Entry({
           onClick={() => setOpen(!open)}
           className="flex min-w-0 flex-1 items-center gap-2 px-3 py-2 text-left"
         >
-          <ChevronRight
-            size={14}
-            className={`shrink-0 text-muted transition-transform ${open ? 'rotate-90' : ''}`}
-          />
+          <Chevron open={open} />
           <span className="min-w-0">
             <span className="block truncate font-medium">{title}</span>
             <span className="block truncate text-xs text-muted">{detail}</span>

@@ -14,7 +14,9 @@ export function RefusedHosts() {
       <Loaded query={useRead('listRefusedHosts', {}, { refetchInterval: 10_000 })}>
         {({ items }) =>
           items.length === 0 ? (
-            <Empty icon={ShieldCheck} title="No host was refused" />
+            <Empty icon={ShieldCheck} title="No host was refused">
+              A sandbox reaches only its model and the hosts that the operator allows.
+            </Empty>
           ) : (
             <Rows>
               {items.map(({ host, port, reason, remedy, folder, at }) => (

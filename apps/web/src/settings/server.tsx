@@ -17,27 +17,31 @@ const WORKER_STATES = {
 export function Server() {
   const { project } = useScope();
   const canEdit = useCanEdit();
+  const server = useRead('getServer', {});
   return (
     <>
       <Section
         title="Server"
         hint="Whatever grants power is set by the operator, in flags, the environment or config.yml."
       >
-        <Loaded query={useRead('getServer', {})}>
+        <Loaded query={server}>
           {({ version, sandbox, delivery }) => (
             <div className="rounded-lg border p-3">
               <Facts
                 facts={{
                   Version: version,
                   Sandbox: sandbox === 'docker' ? 'Docker' : 'None: agents run as the server’s user',
-                  Delivery: delivery === 'bullmq' ? 'BullMQ on Redis' : 'In the server’s process',
+                  Workers:
+                    delivery === 'bullmq'
+                      ? 'They take jobs from BullMQ on Redis'
+                      : 'None: the server runs its jobs itself. Set REDIS_URL to hand them to workers.',
                 }}
               />
             </div>
           )}
         </Loaded>
       </Section>
-      <Workers />
+      {server.data?.delivery === 'bullmq' && <Workers />}
       {canEdit && (
         <Section
           title="Doctor"

@@ -1,5 +1,6 @@
 import { KeyRound, Plus } from 'lucide-react';
 import { useState } from 'react';
+import { renderSVG } from 'uqr';
 import { useAction, useRead } from '../data/calls.js';
 import { Badge } from '../ui/badge.js';
 import { Button } from '../ui/button.js';
@@ -12,6 +13,8 @@ import { Empty, Loaded } from '../ui/states.js';
 import { Ago } from '../ui/time.js';
 
 const ACCESS = { full: 'Full access', read: 'Read-only' };
+/** A link to one of these is of no use on another device. */
+const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
 
 function revoke(name: string) {
   showDialog(
@@ -104,6 +107,7 @@ function NewToken() {
 }
 
 function Secret({ token }: { token: string }) {
+  const link = `${location.origin}/#token=${token}`;
   return (
     <Dialog
       title="Copy the token now"
@@ -111,7 +115,14 @@ function Secret({ token }: { token: string }) {
       onClose={closeDialog}
     >
       <CopyField label="Token" text={token} />
-      <CopyField label="Login link" text={`${location.origin}/#token=${token}`} />
+      <CopyField label="Login link" text={link} />
+      {!LOOPBACK.includes(location.hostname) && (
+        <img
+          src={`data:image/svg+xml,${encodeURIComponent(renderSVG(link, { border: 3 }))}`}
+          alt="The login link as a QR code, for a phone"
+          className="mx-auto size-44 rounded-lg"
+        />
+      )}
     </Dialog>
   );
 }

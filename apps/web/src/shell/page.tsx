@@ -3,6 +3,7 @@ import { ChevronLeft, FolderSearch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useScope } from '../address/address.js';
 import { ViewLink } from '../address/view-link.js';
+import { useProjects } from '../projects/project.js';
 import { buttonClass } from '../ui/button.js';
 import { Empty } from '../ui/states.js';
 
@@ -18,6 +19,9 @@ interface PageProps {
 
 export function Page({ title, back, summary, actions, children, className }: PageProps) {
   const { project } = useScope();
+  // Seen on the tab while it is in the background.
+  const questions = useProjects().data?.items.reduce((sum, { counts }) => sum + counts.blocked, 0);
+  const name = [title, project, 'Lemming'].filter(Boolean).join(' · ');
   return (
     <div
       className={clsx(
@@ -25,7 +29,7 @@ export function Page({ title, back, summary, actions, children, className }: Pag
         className,
       )}
     >
-      <title>{[title, project, 'Lemming'].filter(Boolean).join(' · ')}</title>
+      <title>{questions ? `(${questions}) ${name}` : name}</title>
       <div className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-1.5">
         {back && (
           <ViewLink

@@ -1,15 +1,16 @@
 import { clsx } from 'clsx';
 import { Check, ChevronsUpDown } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { addressOf, useScope } from '../address/address.js';
+import { addressOf } from '../address/address.js';
 import { ViewLink } from '../address/view-link.js';
 import { StateDot, useProjects } from '../projects/project.js';
 import { Menu, MenuItem } from '../ui/menu.js';
+import { useOpenProject } from './places.js';
 
 const LISTED = 12;
 
 export function ProjectSwitcher() {
-  const { project: open } = useScope();
+  const open = useOpenProject();
   const projects = useProjects().data?.items ?? [];
   const router = useRouter();
   if (projects.length === 0) return null;
@@ -22,7 +23,7 @@ export function ProjectSwitcher() {
           className="flex h-8 min-w-0 shrink items-center justify-between gap-2 rounded-md px-2 font-medium hover:bg-hover md:shrink-0 md:border md:border-edge md:bg-raised md:shadow-xs"
         >
           <span className="sr-only">Switch project:</span>
-          <span className={clsx('truncate', !open && 'text-muted')}>{open || 'All projects'}</span>
+          <span className={clsx('truncate', !open && 'text-muted')}>{open || 'Choose a project'}</span>
           <ChevronsUpDown size={14} className="shrink-0 text-muted" />
         </button>
       }

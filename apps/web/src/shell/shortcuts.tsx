@@ -8,8 +8,8 @@ const SHORTCUTS = [
   ...PLACES.map(({ label, key }) => [`Go to ${label}`, `g ${key}`] as const),
   ['Write a task', 'c'],
   ['Search the roadmap', '/'],
-  ['Next task in the list', 'j'],
-  ['Previous task in the list', 'k'],
+  ['Next task', 'j'],
+  ['Previous task', 'k'],
   ['Send the text in a box', 'Ctrl Enter'],
   ['Show this list', '?'],
 ] as const;

@@ -18,6 +18,7 @@ export interface TranscriptRow {
   event: Exclude<Event, { type: 'usage' | 'tool-result' }>;
   /** For a tool call that has come back. */
   result?: Result;
+  seconds?: number;
 }
 
 /** Joins the pieces of a message, and puts each tool's result with its call. */
@@ -31,7 +32,7 @@ export function transcriptRows(entries: TranscriptEntry[]): TranscriptRow[] {
     if (event.type === 'tool-result') {
       const call = calls.get(event.id);
       calls.delete(event.id);
-      if (call) call.result = event;
+      if (call) Object.assign(call, { result: event, seconds: at - call.at });
       // Its call is before the window.
       else
         rows.push({

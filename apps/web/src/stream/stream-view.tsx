@@ -49,7 +49,7 @@ export function StreamView<Item, Row>({
   if (!rows) return <Loading />;
   if (rows.length === 0 && earlier === 0) return empty;
   return (
-    <div className="flex min-h-[60dvh] flex-1 flex-col overflow-hidden rounded-lg border bg-sunken">
+    <div className="flex min-h-80 flex-1 flex-col overflow-hidden rounded-lg border bg-sunken">
       {earlier > 0 && (
         <Gap text={`${formatBytes(earlier)} earlier not shown`}>
           <Button look="quiet" disabled={read.isPending} onClick={load(() => stream.toStart())}>

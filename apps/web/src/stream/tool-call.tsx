@@ -1,13 +1,31 @@
-import { clsx } from 'clsx';
-import { ChevronRight, LoaderCircle } from 'lucide-react';
+import {
+  FilePen,
+  FileText,
+  Globe,
+  LoaderCircle,
+  type LucideIcon,
+  Search,
+  SquareTerminal,
+  Wrench,
+} from 'lucide-react';
 import { useMemo } from 'react';
+import { formatSeconds } from '@lemming/base/time.js';
 import { Output } from '../ui/ansi.js';
 import { Badge } from '../ui/badge.js';
+import { Chevron } from '../ui/chevron.js';
 import { firstLine } from '../ui/format.js';
 import type { TranscriptRow } from './rows.js';
 
 /** The argument that says most about a call, by the names that agents' tools give it. */
 const TELLING = ['command', 'cmd', 'pattern', 'query', 'file_path', 'path', 'url', 'description'];
+
+const ICONS: [name: RegExp, icon: LucideIcon][] = [
+  [/web|fetch|url/i, Globe],
+  [/bash|shell|command|exec/i, SquareTerminal],
+  [/write|edit|patch|replace|change/i, FilePen],
+  [/grep|glob|search|find|list/i, Search],
+  [/read|view/i, FileText],
+];
 
 /** A call's input is JSON for most runners, and plain text for some. */
 function argumentsOf(input: string): [name: string, value: string][] {
@@ -26,15 +44,17 @@ function argumentsOf(input: string): [name: string, value: string][] {
 interface ToolCallProps {
   call: { name: string; input: string };
   result?: TranscriptRow['result'];
+  seconds?: number;
   running: boolean;
   open: boolean;
   onToggle: () => void;
 }
 
-export function ToolCall({ call, result, running, open, onToggle }: ToolCallProps) {
+export function ToolCall({ call, result, seconds = 0, running, open, onToggle }: ToolCallProps) {
   const given = useMemo(() => argumentsOf(call.input), [call.input]);
   const [, summary = ''] =
     TELLING.flatMap((wanted) => given.filter(([name]) => name === wanted))[0] ?? given[0] ?? [];
+  const Icon = ICONS.find(([name]) => name.test(call.name))?.[1] ?? Wrench;
   return (
     <div className="py-px">
       <button
@@ -43,13 +63,12 @@ export function ToolCall({ call, result, running, open, onToggle }: ToolCallProp
         onClick={onToggle}
         className="-mx-1.5 flex h-7.5 w-[calc(100%+0.75rem)] items-center gap-2 rounded-md px-1.5 text-left text-xs -outline-offset-2 hover:bg-hover"
       >
-        <ChevronRight
-          size={14}
-          className={clsx('shrink-0 text-muted transition-transform', open && 'rotate-90')}
-        />
+        <Chevron open={open} />
+        <Icon size={14} className="shrink-0 text-muted" />
         <span className="max-w-[50%] shrink-0 truncate font-semibold">{call.name}</span>
         <span className="flex-1 truncate font-mono text-soft">{firstLine(summary)}</span>
         {result?.failed && <Badge tone="bad">Failed</Badge>}
+        {seconds >= 1 && <span className="text-muted tabular-nums">{formatSeconds(seconds)}</span>}
         {!result && running && (
           <LoaderCircle
             size={14}

@@ -2,7 +2,7 @@ import { clsx } from 'clsx';
 import { CircleAlert, Flag, Info, type LucideIcon, MessagesSquare } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { useScope } from '../address/address.js';
-import { Output } from '../ui/ansi.js';
+import { Reason } from '../task/reason.js';
 import { Markdown } from '../ui/markdown.js';
 import { Empty } from '../ui/states.js';
 import { clockTime } from '../ui/time.js';
@@ -21,7 +21,7 @@ export function Transcript({ task, attempt, running }: { task: string; attempt: 
   // Kept here, because a row that scrolls out of view is unmounted.
   const [opened, setOpened] = useState<readonly string[]>([]);
 
-  function draw({ at, event, result }: TranscriptRow) {
+  function draw({ at, event, result, seconds }: TranscriptRow) {
     if (event.type !== 'tool-call') return <Said at={at} event={event} />;
     const key = `${at} ${event.id}`;
     const open = opened.includes(key);
@@ -29,6 +29,7 @@ export function Transcript({ task, attempt, running }: { task: string; attempt: 
       <ToolCall
         call={event}
         result={result}
+        seconds={seconds}
         running={running}
         open={open}
         onToggle={() => setOpened(open ? opened.filter((other) => other !== key) : [...opened, key])}
@@ -89,7 +90,7 @@ function Remark({ icon: Icon, text, className }: { icon: LucideIcon; text: strin
   return (
     <div className={clsx('flex gap-2 py-1.5', className)}>
       <Icon size={14} className="mt-0.75 shrink-0" />
-      <Output text={text} className="min-w-0 font-sans" />
+      <Reason text={text} />
     </div>
   );
 }

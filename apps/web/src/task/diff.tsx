@@ -1,7 +1,7 @@
 import 'react-diff-view/style/index.css';
 import './diff.css';
 import { clsx } from 'clsx';
-import { ChevronRight, FileDiff } from 'lucide-react';
+import { FileDiff } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import {
   Decoration,
@@ -16,6 +16,7 @@ import { useScope } from '../address/address.js';
 import { useRead } from '../data/calls.js';
 import { highlight, languageOf } from '../files/highlight.js';
 import { Badge } from '../ui/badge.js';
+import { Chevron } from '../ui/chevron.js';
 import { counted } from '../ui/format.js';
 import { Notice } from '../ui/notice.js';
 import { Empty, Loaded } from '../ui/states.js';
@@ -87,10 +88,7 @@ function FileChange({ file, startsOpen }: { file: FileData; startsOpen: boolean 
           open && 'border-b',
         )}
       >
-        <ChevronRight
-          size={14}
-          className={clsx('shrink-0 text-muted transition-transform', open && 'rotate-90')}
-        />
+        <Chevron open={open} />
         <span className="flex-1 font-mono text-xs font-medium wrap-anywhere">
           {type === 'rename' ? `${oldPath} → ${newPath}` : path}
         </span>

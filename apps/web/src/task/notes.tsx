@@ -12,8 +12,11 @@ import { counted, firstLine } from '../ui/format.js';
 import { Markdown } from '../ui/markdown.js';
 import { Section } from '../ui/section.js';
 import { TextEditor } from '../ui/text-editor.js';
+import { Reason } from './reason.js';
 
 const PAGE = 30;
+/** How the loop begins the note that says why an attempt ended. */
+const OF_AN_ATTEMPT = /^Attempt \d+: /;
 
 export function Notes({ task: { id, progress } }: { task: Task }) {
   const canEdit = useCanEdit();
@@ -68,9 +71,11 @@ function Note({ id, index, text, canEdit }: { id: string; index: number; text: s
         />
       ) : (
         <>
-          <Markdown text={text} className="flex-1 py-1.5" />
+          <div className="min-w-0 flex-1 py-1.5">
+            {OF_AN_ATTEMPT.test(text) ? <Reason text={text} /> : <Markdown text={text} />}
+          </div>
           {canEdit && (
-            <div className="flex group-focus-within:opacity-100 group-hover:opacity-100 pointer-fine:opacity-0">
+            <div className="flex max-sm:-mr-2 group-focus-within:opacity-100 group-hover:opacity-100 pointer-fine:opacity-0">
               <IconButton icon={Pencil} label={`Edit note ${index + 1}`} onClick={() => setEditing(true)} />
               <IconButton
                 icon={Trash2}
@@ -87,7 +92,7 @@ function Note({ id, index, text, canEdit }: { id: string; index: number; text: s
 
 function NewNote({ id }: { id: string }) {
   const scope = useScope();
-  const [text, setText] = useKeptText(`note/${scope.project}/${id}`);
+  const [text, setText] = useKeptText(['note', scope, id]);
   const add = useAction('addProgress', { toasts: true, onDone: () => setText('') });
   return (
     <form

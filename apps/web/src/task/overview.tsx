@@ -1,8 +1,10 @@
 import type { AttemptRecord } from '@lemming/engine/state/attempt-record.js';
 import type { Task } from '@lemming/roadmap/schema.js';
+import { useScope } from '../address/address.js';
+import { useRead } from '../data/calls.js';
 import { useRoadmap } from '../data/live-roadmap.js';
 import { TaskLink } from '../tasks/task-link.js';
-import { firstLine, formatCost, formatTokens } from '../ui/format.js';
+import { firstLine, formatCost, formatTokens, restOf } from '../ui/format.js';
 import { Markdown } from '../ui/markdown.js';
 import { Notice } from '../ui/notice.js';
 import { Facts, Section } from '../ui/section.js';
@@ -14,14 +16,18 @@ import { Notes } from './notes.js';
 const TITLE_FITS = 100;
 
 export function Overview({ task, attempts }: { task: Task; attempts: AttemptRecord[] }) {
-  const title = firstLine(task.description);
-  const body =
-    title.length > TITLE_FITS ? task.description : task.description.trimStart().slice(title.length).trim();
+  const body = firstLine(task.description).length > TITLE_FITS ? task.description : restOf(task.description);
+  const brief = useRead('getBrief', { ...useScope(), id: task.id }).data?.text;
   const { message, confidence } = attempts.at(-1) ?? {};
   return (
     <div className="grid grid-cols-1 gap-x-10 gap-y-7 pt-1 lg:grid-cols-[minmax(0,1fr)_17rem]">
       <div className="space-y-7">
         {body && <Markdown text={body} className="text-base" />}
+        {brief && (
+          <Section title="Brief">
+            <Markdown text={brief} />
+          </Section>
+        )}
         {task.criteria?.length ? (
           <Section title="Success criteria">
             <ul className="list-disc space-y-1 pl-5 wrap-anywhere marker:text-muted">

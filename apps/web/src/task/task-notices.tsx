@@ -4,6 +4,7 @@ import { TaskAnswerBox } from '../tasks/answer-box.js';
 import { Markdown } from '../ui/markdown.js';
 import { Notice } from '../ui/notice.js';
 import { Ago } from '../ui/time.js';
+import { Reason } from './reason.js';
 
 export function TaskNotices({ task, revertedAt }: { task: Task; revertedAt?: number }) {
   const { id, status, question, reason, waiver, superseded_reason } = task;
@@ -17,7 +18,7 @@ export function TaskNotices({ task, revertedAt }: { task: Task; revertedAt?: num
       )}
       {status === 'failed' && reason && (
         <Notice tone="bad" title="Why it failed">
-          <p className="line-clamp-4 whitespace-pre-line">{reason}</p>
+          <Reason text={reason} />
         </Notice>
       )}
       {status === 'superseded' && superseded_reason && (

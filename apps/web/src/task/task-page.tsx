@@ -17,6 +17,7 @@ import { Button, buttonClass } from '../ui/button.js';
 import { showDialog } from '../ui/dialog-host.js';
 import { firstLine, formatSpend } from '../ui/format.js';
 import { Empty } from '../ui/states.js';
+import { Neighbours } from './neighbours.js';
 import { RevertButton } from './revert-button.js';
 import { TaskNotices } from './task-notices.js';
 import { TaskTabs } from './task-tabs.js';
@@ -64,17 +65,20 @@ function TaskView({ task }: { task: Task }) {
       title={firstLine(task.description)}
       back={{ label: scope.run ? 'Run' : 'Roadmap', href: addressOf('roadmap', scope) }}
       actions={
-        canEdit && (
-          <>
-            {landed?.change?.files.length && !landed.reverted_at ? <RevertButton id={task.id} /> : null}
-            {canRetry(task) && (
-              <Button icon={RotateCw} onClick={() => showDialog(<RetryDialog id={task.id} />)}>
-                Retry
-              </Button>
-            )}
-            <TaskMenu task={task} />
-          </>
-        )
+        <>
+          <Neighbours task={task} />
+          {canEdit && (
+            <>
+              {landed?.change?.files.length && !landed.reverted_at ? <RevertButton id={task.id} /> : null}
+              {canRetry(task) && (
+                <Button icon={RotateCw} onClick={() => showDialog(<RetryDialog id={task.id} />)}>
+                  Retry
+                </Button>
+              )}
+              <TaskMenu task={task} />
+            </>
+          )}
+        </>
       }
       summary={
         <div className="contents *:empty:hidden">

@@ -11,6 +11,7 @@ import { outcomeLabel } from '../tasks/labels.js';
 import { Select } from '../ui/field.js';
 import { Empty, Loaded, Loading } from '../ui/states.js';
 import { Tabs } from '../ui/tabs.js';
+import { clockTime } from '../ui/time.js';
 import { Checks } from './checks.js';
 import { Overview } from './overview.js';
 import { AttemptPrompt, NextPrompt } from './prompt.js';
@@ -55,9 +56,9 @@ export function TaskTabs({
     count: counts[name],
   }));
   const options = Object.fromEntries(
-    records.map(({ id, outcome }, index) => [
+    records.map(({ id, number, outcome, started_at }) => [
       id,
-      `Attempt ${index + 1}: ${outcomeLabel(outcome).label.toLowerCase()}`,
+      `Attempt ${number}, ${clockTime(started_at)}: ${outcomeLabel(outcome).label.toLowerCase()}`,
     ]),
   );
 
@@ -83,7 +84,7 @@ export function TaskTabs({
         {attempt && records.length > 1 && OF_ONE_ATTEMPT.includes(tab) && (
           <Select
             aria-label="Attempt"
-            className="max-sm:w-full sm:mb-1.5"
+            className="max-lg:flex-1"
             options={options}
             value={attempt.id}
             onChange={({ target }) => setParam('attempt', target.value)}

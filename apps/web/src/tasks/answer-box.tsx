@@ -1,6 +1,7 @@
-import { useState } from 'react';
+import { useMutation } from '@tanstack/react-query';
 import { useScope } from '../address/address.js';
 import { useAction } from '../data/calls.js';
+import { useKeptText } from '../data/kept-text.js';
 import { useCanEdit } from '../session/session.js';
 import { Button } from '../ui/button.js';
 import { TextArea } from '../ui/field.js';
@@ -10,15 +11,22 @@ export function sayIfNotStarted({ not_started }: { not_started?: string }) {
   if (not_started) toast(`Saved, but the run could not start. ${not_started}`, 'failed');
 }
 
-export function AnswerBox({ busy, onAnswer }: { busy: boolean; onAnswer: (text: string) => void }) {
-  const [text, setText] = useState('');
+interface AnswerBoxProps {
+  /** The task or run that asks. */
+  asker: string;
+  onAnswer: (text: string) => Promise<unknown>;
+}
+
+export function AnswerBox({ asker, onAnswer }: AnswerBoxProps) {
+  const [text, setText] = useKeptText(['answer', useScope(), asker]);
+  const { mutate, isPending: busy } = useMutation({ mutationFn: onAnswer, onSuccess: () => setText('') });
   if (!useCanEdit()) return null;
   return (
     <form
       className="flex items-end gap-2"
       onSubmit={(event) => {
         event.preventDefault();
-        if (!busy) onAnswer(text);
+        if (!busy) mutate(text);
       }}
     >
       <TextArea
@@ -40,9 +48,6 @@ export function TaskAnswerBox({ id }: { id: string }) {
   const scope = useScope();
   const answer = useAction('answerTask', { toasts: true, onDone: sayIfNotStarted });
   return (
-    <AnswerBox
-      busy={answer.isPending}
-      onAnswer={(text) => answer.mutate({ ...scope, id, text, start: true })}
-    />
+    <AnswerBox asker={id} onAnswer={(text) => answer.mutateAsync({ ...scope, id, text, start: true })} />
   );
 }

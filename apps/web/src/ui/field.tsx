@@ -6,7 +6,7 @@ import type { ComponentProps, KeyboardEvent, ReactNode } from 'react';
 
 // Phones zoom in on a field whose text is smaller than 16 px.
 const CONTROL =
-  'w-full min-w-0 rounded-md border border-edge bg-surface px-2.5 outline-offset-[-1px] placeholder:text-muted disabled:opacity-60 pointer-coarse:text-[16px]';
+  'w-full min-w-0 rounded-md border border-edge bg-surface px-2.5 outline-offset-[-1px] placeholder:text-muted pointer-coarse:placeholder:text-base disabled:opacity-60 pointer-coarse:text-[16px]';
 
 /** Ties a label and a hint to the one control inside it. */
 export function Field({ label, hint, children }: { label: string; hint?: ReactNode; children: ReactNode }) {

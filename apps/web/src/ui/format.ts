@@ -27,6 +27,9 @@ export const counted = (count: number, noun: string) =>
 
 export const firstLine = (text: string) => text.trimStart().slice(0, 300).split('\n', 1)[0] ?? '';
 
+/** What `firstLine` leaves out. */
+export const restOf = (text: string) => text.trimStart().slice(firstLine(text).length).trim();
+
 /** "$1.20 · 340K tokens", or nothing before anything was spent. */
 export function formatSpend({ tokens, cost }: { tokens?: number; cost?: number }): string {
   if (!tokens) return cost === undefined ? '' : formatCost(cost);

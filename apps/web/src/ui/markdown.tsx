@@ -2,6 +2,7 @@ import { clsx } from 'clsx';
 import { memo } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
+import { firstLine } from './format.js';
 
 /** Markdown parsers are slow on some long inputs, so beyond this many characters text is shown as it is. */
 const LONGEST = 20_000;
@@ -34,5 +35,18 @@ export const Markdown = memo(function Markdown({ text, className }: { text: stri
         </ReactMarkdown>
       )}
     </div>
+  );
+});
+
+const INLINE = ['strong', 'em', 'code', 'a', 'img'];
+
+/** The first line of a text, with its emphasis and code, for a row or a summary. */
+export const MarkdownLine = memo(function MarkdownLine({ text }: { text: string }) {
+  return (
+    <span className="markdown-line">
+      <ReactMarkdown allowedElements={INLINE} unwrapDisallowed components={INERT}>
+        {firstLine(text)}
+      </ReactMarkdown>
+    </span>
   );
 });

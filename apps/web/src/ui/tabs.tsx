@@ -9,18 +9,25 @@ interface Tab {
   count?: number;
 }
 
+/** Sideways only: `scrollIntoView` would move the page too. */
+function bringIntoView(tab: HTMLElement | null) {
+  const row = tab?.parentElement;
+  row?.scrollTo({ left: (tab?.offsetLeft ?? 0) - row.clientWidth / 2 });
+}
+
 /** Each tab is a link, so it has an address of its own. */
 export function Tabs({ label, tabs, children }: { label: string; tabs: Tab[]; children?: ReactNode }) {
   return (
-    <div className="flex flex-wrap-reverse items-center justify-between gap-x-4 gap-y-2 border-b">
+    <div className="items-center justify-between gap-4 lg:flex lg:shadow-rule">
       <nav
         aria-label={label}
-        className="-mb-px flex max-w-full gap-4 overflow-x-auto [scrollbar-width:none] sm:gap-5"
+        className="flex gap-3 overflow-x-auto shadow-rule [scrollbar-width:none] min-[25rem]:gap-4 sm:gap-5"
       >
         {tabs.map((tab) => (
           <ViewLink
             key={tab.label}
             href={tab.href}
+            ref={tab.current ? bringIntoView : undefined}
             aria-current={tab.current ? 'page' : undefined}
             className={clsx(
               'flex h-10 shrink-0 items-center gap-1.5 border-b-2 font-medium -outline-offset-2',
@@ -36,7 +43,7 @@ export function Tabs({ label, tabs, children }: { label: string; tabs: Tab[]; ch
           </ViewLink>
         ))}
       </nav>
-      {children}
+      {children && <div className="flex gap-2 max-lg:mt-3 lg:mb-1.5">{children}</div>}
     </div>
   );
 }
