@@ -1,12 +1,25 @@
-import { lchownSync, lstatSync, mkdirSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  lchownSync,
+  lstatSync,
+  mkdirSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Inject, Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
+import { LOG, type Log } from '@lemming/base/log.js';
+import { readInside } from '@lemming/base/read-inside.js';
 import { hasCode } from '@lemming/base/refusal.js';
 import { type Marker, markerFile } from '@lemming/commands/marker.js';
 import { Feeds } from '../feeds/feeds.js';
-import { LOG, type Log } from '@lemming/base/log.js';
 import { Options } from '../options.js';
 import { Projects } from './projects.js';
+
+/** `git clean -x` removes a marker, and some mounts send no events. */
+const RENEW_MS = 3000;
 
 /**
  * Locks do not cross a container's boundary, so a server in one marks its projects, and a CLI on the host then
@@ -15,7 +28,8 @@ import { Projects } from './projects.js';
 @Injectable()
 export class Markers implements OnApplicationBootstrap, OnApplicationShutdown {
   private readonly stopped = new AbortController();
-  private marked = new Set<string>();
+  private readonly warned = new Set<string>();
+  private renewal?: NodeJS.Timeout;
 
   constructor(
     @Inject(Options) private readonly options: Options,
@@ -26,28 +40,36 @@ export class Markers implements OnApplicationBootstrap, OnApplicationShutdown {
 
   onApplicationBootstrap(): void {
     const url = this.options.serverUrl;
-    if (!url) return;
-    const markAll = (changed?: string) => {
-      const names = this.projects.names();
-      for (const project of names.filter((name) => name === changed || !this.marked.has(name))) {
-        this.tryOn(project, (folder) => mark(folder, { version: 1, project, url }));
-      }
-      this.marked = new Set(names);
-    };
+    if (!url) {
+      for (const refusal of this.projects.ownedElsewhere()) this.log.warn(refusal.message);
+      return;
+    }
+    const markAll = () => this.forEach((folder, project) => mark(folder, { version: 1, project, url }));
     this.feeds.paths.watch(this.projects.folder, markAll, this.stopped.signal);
+    this.renewal = setInterval(markAll, RENEW_MS);
     markAll();
   }
 
+  /** A roadmap in this server's home is out of the host's sight. With no mark, a CLI there would begin a second one. */
   onApplicationShutdown(): void {
+    if (!this.renewal) return;
     this.stopped.abort();
-    for (const project of this.marked) this.tryOn(project, unmark);
+    clearInterval(this.renewal);
+    this.forEach((folder, name) => {
+      const project = this.projects.find(name);
+      if (dirname(project.tasksFile) === project.folder || !existsSync(project.tasksFile)) unmark(folder);
+    });
   }
 
-  private tryOn(project: string, change: (folder: string) => void): void {
-    try {
-      change(this.projects.folderFor(project));
-    } catch (err) {
-      this.log.warn({ project, err }, "Cannot write the project's marker");
+  private forEach(change: (folder: string, project: string) => void): void {
+    for (const project of this.projects.names()) {
+      try {
+        change(this.projects.folderFor(project), project);
+        this.warned.delete(project);
+      } catch (err) {
+        if (!this.warned.has(project)) this.log.warn({ project, err }, "Cannot write the project's marker");
+        this.warned.add(project);
+      }
     }
   }
 }
@@ -62,13 +84,15 @@ function foldersOf(folder: string): [string, string] {
 }
 
 function mark(folder: string, marker: Marker): void {
+  const text = `${JSON.stringify(marker)}\n`;
+  if (readInside(folder, markerFile(folder), Buffer.byteLength(text) + 1) === text) return;
   const { uid, gid } = statSync(folder);
   const own = (path: string) => process.getuid?.() === 0 && lchownSync(path, uid, gid);
   const folders = foldersOf(folder);
   for (const path of folders) if (mkdirSync(path, { recursive: true })) own(path);
   const files = {
     [join(folders[1], '.gitignore')]: '*\n',
-    [markerFile(folder)]: `${JSON.stringify(marker)}\n`,
+    [markerFile(folder)]: text,
   };
   for (const [path, content] of Object.entries(files)) {
     rmSync(path, { force: true });

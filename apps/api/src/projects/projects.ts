@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Inject, Injectable } from '@nestjs/common';
 import { messageOf, Refusal } from '@lemming/base/refusal.js';
+import { markerFile } from '@lemming/commands/marker.js';
 import { OWN_PROJECT } from '@lemming/commands/routes.js';
 import { locateProject } from '@lemming/roadmap/locate.js';
 import type { Project } from '@lemming/roadmap/project.js';
@@ -32,12 +33,16 @@ export class Projects {
     if (options.projects) return;
     const { folder } = this.locate(process.cwd(), options.tasksFile);
     this.served = { name: basename(folder) || 'root', folder };
+    this.find(this.served.name);
   }
 
   names(): string[] {
-    const entries = existsSync(this.folder) ? readdirSync(this.folder).sort() : [];
-    const names = entries.filter((name) => name !== this.served?.name && this.isSubfolder(name));
-    return this.served ? [this.served.name, ...names] : names;
+    return this.present().filter((name) => !this.otherOwner(name));
+  }
+
+  /** Why each project that is there is not served. */
+  ownedElsewhere(): Refusal[] {
+    return this.present().flatMap((name) => this.otherOwner(name) ?? []);
   }
 
   /** By name. */
@@ -47,13 +52,33 @@ export class Projects {
 
   find(name: string): Project {
     if (name === OWN_PROJECT) return this.find(this.onlyName());
-    if (name === this.served?.name) return this.locate(process.cwd(), this.options.tasksFile);
-    if (this.isSubfolder(name)) return this.locate(join(this.folder, name));
-    throw new Refusal('not-found', `There is no project ${JSON.stringify(name)}. ${this.choices()}`);
+    const isServed = name === this.served?.name;
+    if (!isServed && !this.isSubfolder(name)) {
+      throw new Refusal('not-found', `There is no project ${JSON.stringify(name)}. ${this.choices()}`);
+    }
+    const refusal = this.otherOwner(name);
+    if (refusal) throw refusal;
+    return isServed ? this.locate(process.cwd(), this.options.tasksFile) : this.locate(this.folderFor(name));
   }
 
   folderFor(name: string): string {
     return name === this.served?.name ? this.served.folder : join(this.folder, name);
+  }
+
+  private present(): string[] {
+    const entries = existsSync(this.folder) ? readdirSync(this.folder).sort() : [];
+    const names = entries.filter((name) => name !== this.served?.name && this.isSubfolder(name));
+    return this.served ? [this.served.name, ...names] : names;
+  }
+
+  /** A server on the host cannot see the loop lock of one in a container, and would run its tasks a second time. */
+  private otherOwner(name: string): Refusal | undefined {
+    const marker = markerFile(this.folderFor(name));
+    if (this.options.serverUrl || !existsSync(marker)) return undefined;
+    return new Refusal(
+      'conflict',
+      `A server in a container owns the project ${JSON.stringify(name)}. Use that server, or delete ${marker} if it is gone for good.`,
+    );
   }
 
   private onlyName(): string {
@@ -72,7 +97,8 @@ export class Projects {
   private isSubfolder(name: string): boolean {
     if (name === OWN_PROJECT || name === 'lost+found') return false;
     if (!PLAIN_NAME.test(name) || Buffer.byteLength(name) > LONGEST_NAME_BYTES) return false;
-    return statSync(join(this.folder, name), { throwIfNoEntry: false })?.isDirectory() ?? false;
+    // The slash makes it false for a file. A link that cannot be followed must not hide the other projects.
+    return existsSync(`${join(this.folder, name)}/`);
   }
 
   /** Looked up each time, because `lemming init` moves a roadmap into its folder. */
