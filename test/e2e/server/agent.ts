@@ -8,14 +8,13 @@ import { until } from '../../support/until.js';
 
 export const PROJECT = '/api/projects/-';
 
-/** A repository whose runner is a script. It can be held at work, and it asks once if its prompt says ASK. */
+/** A repository whose runner is a script. It can be held at work, or made to ask until its prompt holds MY-ANSWER. */
 export function scriptedProject() {
   const outside = scratch();
-  const [script, hold, starts] = ['agent.sh', 'hold', 'starts'].map((name) => join(outside, name)) as [
-    string,
-    string,
-    string,
-  ];
+  const script = join(outside, 'agent.sh');
+  const hold = join(outside, 'hold');
+  const ask = join(outside, 'ask');
+  const starts = join(outside, 'starts');
   writeFileSync(
     script,
     `id=$LEMMING_PARENT_TASK_ID
@@ -23,7 +22,7 @@ echo "working on $id"
 echo "$id" >> "$id.txt"
 echo "$id" >> ${starts}
 while [ -e ${hold} ]; do sleep 0.05; done
-if grep -q ASK-FIRST "$LEMMING_PROMPT_FILE" && ! grep -q MY-ANSWER "$LEMMING_PROMPT_FILE"; then exec lemming ask 'Which one?'; fi
+if [ -e ${ask} ] && ! grep -q MY-ANSWER "$LEMMING_PROMPT_FILE"; then exec lemming ask 'Which one?'; fi
 lemming complete "$id"
 `,
   );
@@ -33,7 +32,8 @@ lemming complete "$id"
   return {
     folder,
     hold: () => writeFileSync(hold, ''),
-    release: () => rmSync(hold, { force: true }),
+    ask: () => writeFileSync(ask, ''),
+    release: () => [hold, ask].forEach((flag) => rmSync(flag, { force: true })),
     starts: () => (existsSync(starts) ? readFileSync(starts, 'utf8').trim().split('\n') : []),
   };
 }

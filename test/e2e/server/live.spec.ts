@@ -110,11 +110,12 @@ it('refuses a bad subscription, and keeps the socket', async () => {
   viewer.subscribe(ROADMAP);
   await until(() => viewer.roadmap());
 
-  expect(viewer.of('refused').map(({ id, code }) => `${id} ${code}`).sort()).toEqual([
-    'a invalid',
-    'b not-found',
-    'c not-found',
-  ]);
+  expect(
+    viewer
+      .of('refused')
+      .map(({ id, code }) => `${id} ${code}`)
+      .sort(),
+  ).toEqual(['a invalid', 'b not-found', 'c not-found']);
 });
 
 describe('a log', () => {

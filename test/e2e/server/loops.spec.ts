@@ -23,7 +23,8 @@ const untilStarted = (id: string, times = 1) =>
   until(() => project.starts().filter((started) => started === id).length >= times);
 
 it('goes on with a task that was blocked, once it is answered', async () => {
-  const id = await addTask(server, 'ASK-FIRST', { start: true });
+  project.ask();
+  const id = await addTask(server, 'Unclear', { start: true });
   expect(await statusAtEnd(server, id)).toBe('blocked');
 
   await server.api('POST', `${PROJECT}/tasks/${id}/answer`, { text: 'MY-ANSWER', start: true });

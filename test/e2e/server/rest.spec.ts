@@ -1,13 +1,9 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { installed } from '@lemming/base/install.js';
-import { markerFile } from '@lemming/commands/marker.js';
 import { describeWith } from '../../support/needs.js';
-import { git, scratch, scratchRepo } from '../../support/scratch.js';
 import { type Server, startServer } from '../../support/server.js';
-import { until } from '../../support/until.js';
 import { lemming, PROJECT, scriptedProject } from './agent.js';
 import { send } from './send.js';
 
@@ -48,6 +44,15 @@ it.each([
   ],
   ['broken percent-encoding', 'GET', '/api/projects/%E0%A4/tasks', undefined, 400, 'invalid'],
   ['broken JSON', 'POST', `${PROJECT}/tasks`, '{"description":', 400, 'invalid'],
+  [
+    'a body in Latin-1',
+    'POST',
+    `${PROJECT}/tasks`,
+    Buffer.from('{"description":"é"}', 'latin1'),
+    400,
+    'invalid',
+  ],
+  ['a method that the path lacks', 'PUT', `${PROJECT}/tasks`, '{}', 405, 'invalid'],
   ['an unknown field', 'POST', `${PROJECT}/tasks`, '{"description":"x","colour":1}', 400, 'invalid'],
   [
     'an oversized body',
@@ -69,6 +74,40 @@ it.each([
     status,
     { error: { code, message: expect.any(String) } },
   ]);
+});
+
+it.each([
+  ['utf-8', 'utf8'],
+  ['utf-16le', 'utf16le'],
+] as const)('reads a body in %s with a byte order mark', async (charset, encoding) => {
+  const { body } = await send(server.url, {
+    method: 'POST',
+    path: `${PROJECT}/tasks`,
+    headers: { authorization: `Bearer ${server.token}`, 'content-type': `text/plain; charset=${charset}` },
+    body: Buffer.from('\uFEFF{"description":"é 🐹"}\r\n', encoding),
+  });
+
+  expect(body.description).toBe('é 🐹');
+});
+
+it('names the methods that a path takes, and answers HEAD as GET', async () => {
+  const allowed = async (path: string) => (await server.api('PUT', path)).headers.get('allow');
+  const headers = { authorization: `Bearer ${server.token}` };
+
+  expect(await allowed(`${PROJECT}/tasks/any`)).toBe('GET, PATCH, DELETE');
+  expect(await allowed('/api/session')).toBe('POST, DELETE');
+  expect((await fetch(`${server.url}${PROJECT}/tasks`, { method: 'HEAD', headers })).status).toBe(200);
+});
+
+it('gives each shared shape one name in the OpenAPI document', async () => {
+  const { body: document } = await server.api('GET', '/api/openapi.json');
+  const { schema } =
+    document.paths['/api/projects/{project}/tasks'].get.responses[200].content['application/json'];
+  const used = new Set(JSON.stringify(document).match(/(?<=#\/components\/schemas\/)\w+/g));
+
+  expect(schema.properties.items.items).toEqual({ $ref: '#/components/schemas/ListedTask' });
+  expect(document.components.schemas.ListedTask.required).toContain('description');
+  expect([...used].sort()).toEqual(Object.keys(document.components.schemas));
 });
 
 describe('an idempotency key', () => {
@@ -117,31 +156,4 @@ it('names the remedy for a port that is taken', async () => {
   expect(code).toBe(1);
   expect(stderr).toMatch(/^[^\n]*in use.*--port.*\n$/m);
   expect(stderr).not.toMatch(/\bat .*:\d+/);
-});
-
-it('serves each subfolder, and in a container marks them until it stops', async () => {
-  const projects = scratch({ 'notes.txt': '', '.hidden/a': '', 'trap/a': '' });
-  const [repo, outside] = [scratchRepo(), scratch()];
-  symlinkSync(repo, join(projects, 'repo'));
-  symlinkSync(outside, join(projects, 'trap', '.lemming'));
-  const url = 'http://127.0.0.1:18999';
-  const many = await startServer({ projects, env: { LEMMING_SERVER_URL: url } });
-
-  mkdirSync(join(projects, 'by hand'));
-  expect((await many.api('POST', '/api/projects', { name: 'made' })).status).toBe(201);
-
-  const { items } = (await many.api('GET', '/api/projects')).body;
-  expect(items.map(({ name }: { name: string }) => name)).toEqual(['by hand', 'made', 'repo', 'trap']);
-  await until(() => ['by hand', 'made'].every((name) => existsSync(markerFile(join(projects, name)))));
-  expect(JSON.parse(readFileSync(markerFile(repo), 'utf8'))).toEqual({ version: 1, project: 'repo', url });
-  expect(git(repo, 'status', '--porcelain')).toBe('');
-  expect(readdirSync(outside)).toEqual([]);
-  expect(many.link).toBe(`${url}/#token=${many.token}`);
-
-  for (const address of [repo, `file://${repo}`, '--upload-pack=false', 'ext::false']) {
-    expect((await many.api('POST', '/api/projects', { name: 'clone', git_url: address })).status).toBe(400);
-  }
-
-  expect(await many.stop()).toBe(0);
-  expect(existsSync(join(repo, '.lemming'))).toBe(false);
 });

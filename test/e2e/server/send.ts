@@ -6,7 +6,7 @@ interface Sent {
   readonly method?: string;
   readonly path: string;
   readonly headers?: Record<string, string>;
-  readonly body?: string;
+  readonly body?: string | Buffer;
 }
 
 /** Sends exactly this, with no token. `fetch` would tidy the path and drop a Host header. */

@@ -1,9 +1,11 @@
+import { isUtf8 } from 'node:buffer';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import compression from 'compression';
 import { json, type NextFunction, type Request, type Response, Router } from 'express';
 import helmet from 'helmet';
 import { installed } from '@lemming/base/install.js';
 import { LOG, type Log } from '@lemming/base/log.js';
+import { Refusal } from '@lemming/base/refusal.js';
 import { Gate } from '../auth/gate.js';
 import { Origins } from '../auth/origins.js';
 import { Metrics } from '../metrics/metrics.js';
@@ -27,7 +29,7 @@ export function buildPipeline(app: NestExpressApplication): void {
       next();
     },
     // Any type is read as JSON, so that `curl -d` needs no header. The Origin check is what stops forms.
-    json({ limit: `${BODY_LIMIT_MB}mb`, type: () => true }),
+    json({ limit: `${BODY_LIMIT_MB}mb`, type: () => true, verify: refuseBrokenText }),
     compression({ threshold: '64kb', level: 1 }),
   );
 
@@ -58,4 +60,10 @@ export function buildPipeline(app: NestExpressApplication): void {
   app.use('/api', api);
   app.use(pages);
   app.useGlobalFilters(new ErrorFilter(log));
+}
+
+/** The decoder would turn the bytes of another encoding into U+FFFD, and store that. */
+function refuseBrokenText(_request: unknown, _response: unknown, body: Buffer, charset: string): void {
+  if (charset !== 'utf-8' || isUtf8(body)) return;
+  throw new Refusal('invalid', 'The body is not UTF-8. Save or convert it as UTF-8.');
 }

@@ -29,9 +29,7 @@ export class Resumer {
         this.inBackground(name, () =>
           this.resume(project, () => this.loops.startLoop(project, { resume: true })),
         );
-        for (const run of listRuns(project).filter(
-          (side) => isLeftOpen(project, side),
-        )) {
+        for (const run of listRuns(project).filter((side) => isLeftOpen(project, side))) {
           const start = () => this.loops.startRun(project, run);
           this.inBackground(name, () => this.resume(runProject(project, run.id), start));
         }

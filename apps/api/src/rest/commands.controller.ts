@@ -1,13 +1,15 @@
 import { All, Controller, Inject, Req, Res } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import { dispatch } from '@lemming/commands/dispatch.js';
+import { errorResponse } from '@lemming/commands/errors.js';
 import { matchRoute } from '@lemming/commands/match.js';
 import { routes } from '@lemming/commands/routes.js';
 import type { ApiRequest, ApiResponse } from '@lemming/queue/job.js';
 import { Gate } from '../auth/gate.js';
 import { nameRoute } from '../http/observe.js';
 import { ServerPlace } from '../server-place.js';
-import { Repeats } from './repeats.js';
+import { methodsAt } from './methods.js';
+import { Repeats, takesKey } from './repeats.js';
 
 /** Every operation of libs/commands, which knows their routes, schemas and rights. Only HTTP is dealt with here. */
 @Controller('api')
@@ -21,7 +23,13 @@ export class CommandsController {
   @All('{*path}')
   async call(@Req() request: Request, @Res() response: Response): Promise<void> {
     const caller = this.gate.callerOf(request);
-    const call: ApiRequest = { method: request.method, path: request.originalUrl, body: request.body };
+    const method = request.method === 'HEAD' ? 'GET' : request.method;
+    const call: ApiRequest = { method, path: request.originalUrl, body: request.body };
+    const allowed = methodsAt(request.path);
+    if (allowed.length > 0 && !allowed.includes(method)) {
+      const { body } = errorResponse('invalid', `This path takes ${allowed.join(', ')}, and not ${method}.`);
+      return void response.status(405).set('allow', allowed.join(', ')).json(body);
+    }
     const { name } = matchRoute(call);
     const route = routes[name];
     nameRoute(response, route.path);
@@ -31,8 +39,7 @@ export class CommandsController {
     if (route.method === 'GET') response.once('close', () => response.writableFinished || left.abort());
     const carryOut = () => dispatch(call, caller.access, this.place, left.signal);
 
-    // A new token's answer holds its secret, which is never stored. Its name already keeps it from being made twice.
-    const key = route.status === 201 && name !== 'createToken' ? request.get('idempotency-key') : undefined;
+    const key = takesKey(name, route) ? request.get('idempotency-key') : undefined;
     const answer: ApiResponse & { replayed?: true } =
       key === undefined ? await carryOut() : await this.repeats.once(caller.token, key, call, carryOut);
     if (answer.replayed) response.set('idempotent-replayed', 'true');

@@ -1,9 +1,10 @@
 import * as z from 'zod';
-import { catalog, errorSchema } from '@lemming/commands/catalog.js';
+import { catalog } from '@lemming/commands/catalog.js';
 import { STATUS_OF } from '@lemming/commands/errors.js';
 import { hasBody, isScoped, type Name, routes } from '@lemming/commands/routes.js';
+import { jsonSchema, namedSchemas } from './named-schemas.js';
 import { type Described, ownRoutes } from './own-routes.js';
-import { idempotencyKeySchema } from './repeats.js';
+import { idempotencyKeySchema, takesKey } from './repeats.js';
 
 const scope = {
   project: z.string().min(1).describe("A project's name, or `-` for the one that the server was started in."),
@@ -19,10 +20,11 @@ export function openApiDocument(version: string) {
   const commands = (Object.keys(routes) as Name[]).map(
     (name) => [name, { ...routes[name], ...catalog[name] }] as const,
   );
+  const { schemas, refer } = namedSchemas();
   const paths: Record<string, Record<string, object>> = {};
   for (const [name, route] of [...commands, ...Object.entries(ownRoutes)] as [string, Described][]) {
     if (route.access === 'attempt') continue;
-    paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: operation(name, route) };
+    paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: refer(operation(name, route)) };
   }
   return {
     openapi: '3.1.0',
@@ -31,7 +33,7 @@ export function openApiDocument(version: string) {
     paths,
     components: {
       securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
-      schemas: { Error: jsonSchema(errorSchema, 'output') },
+      schemas,
       responses: Object.fromEntries(
         Object.keys(STATUS_OF).map((code) => [
           code,
@@ -76,7 +78,7 @@ function operation(name: string, route: Described): object {
     tags: [route.group],
     'x-access': route.access,
     ...(route.access === 'open' && { security: [] }),
-    parameters: route.status === 201 ? [...parameters, key] : parameters,
+    parameters: takesKey(name, route) ? [...parameters, key] : parameters,
     ...(inBody.length > 0 && { requestBody: { required: required.length > 0, content: content(body) } }),
     responses: {
       [route.status]: {
@@ -90,9 +92,4 @@ function operation(name: string, route: Described): object {
 
 function content(schema: object, type = 'application/json') {
   return { [type]: { schema } };
-}
-
-function jsonSchema(schema: z.ZodType, io: 'input' | 'output') {
-  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io });
-  return rest;
 }

@@ -4,12 +4,18 @@ import { Inject, Injectable } from '@nestjs/common';
 import * as z from 'zod';
 import { readText, writeJson } from '@lemming/base/files.js';
 import { Refusal } from '@lemming/base/refusal.js';
+import type { Route } from '@lemming/commands/routes.js';
 import type { ApiRequest, ApiResponse } from '@lemming/queue/job.js';
 import { digest } from '../auth/secrets.js';
 import { Options } from '../options.js';
 import { serverFiles } from '../server-files.js';
 
 export const idempotencyKeySchema = z.string().regex(/^[ -~]{1,255}$/);
+
+/** A new token's answer holds its secret, which is never stored. Its name already keeps it from being made twice. */
+export function takesKey(name: string, { status }: Route): boolean {
+  return status === 201 && name !== 'createToken';
+}
 
 const KEPT_MS = 86_400_000;
 const SWEEP_MS = 3_600_000;

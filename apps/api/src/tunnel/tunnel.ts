@@ -50,7 +50,9 @@ function runOnce(
   opened: (origin: string) => void,
   signal: AbortSignal,
 ): Promise<string> {
-  const child = spawn('sh', ['-c', TIED_TO_STDIN, program.command, ...program.args], { env: withoutSecrets() });
+  const child = spawn('sh', ['-c', TIED_TO_STDIN, program.command, ...program.args], {
+    env: withoutSecrets(),
+  });
   const end = () => {
     child.kill('SIGTERM');
     setTimeout(() => child.kill('SIGKILL'), KILL_AFTER_MS).unref();
