@@ -1,5 +1,5 @@
 import { MIMEType } from 'node:util';
-import sniffEncoding from 'html-encoding-sniffer';
+import { decodeBuffer } from 'encoding-sniffer';
 import { messageOf } from '@lemming/base/refusal.js';
 import type { Endpoint } from '../model/chat.js';
 
@@ -31,13 +31,12 @@ export async function download({ gateway, signal }: WebAccess, url: string): Pro
       chunks.push(chunk);
       if ((size += chunk.length) > LARGEST_PAGE) break;
     }
-    const bytes = Buffer.concat(chunks);
     const { essence, params } = new MIMEType(response.headers.get('content-type') ?? 'text/html');
-    const encoding = sniffEncoding(bytes, {
+    const text = decodeBuffer(Buffer.concat(chunks), {
       transportLayerEncodingLabel: params.get('charset') ?? undefined,
       defaultEncoding: 'UTF-8',
     });
-    return { status: response.status, type: essence, text: new TextDecoder(encoding).decode(bytes) };
+    return { status: response.status, type: essence, text };
   } catch (cause) {
     throw new Error(`Could not get ${url}: ${messageOf(cause)}.`, { cause });
   }
