@@ -63,7 +63,7 @@ export class GitWorkspace implements Workspace {
     await limitSize(store.objects, kept);
     const tree = dropped.length === 0 ? await store.treeOf(work) : await treeWith(store, base, kept);
     const commit = this.commitOn(base, tree);
-    store.keep('sealed', work, commit);
+    store.keep('saved', commit, commit);
     return {
       base,
       commit,
@@ -79,6 +79,7 @@ export class GitWorkspace implements Workspace {
   async rebase(change: Span, onto: string): Promise<Rebased> {
     const { tree, conflicts } = await mergeOnto(this.site.store, change, onto);
     const commit = this.commitOn(onto, tree);
+    this.site.store.keep('saved', commit, commit);
     return {
       base: onto,
       commit,
@@ -168,13 +169,6 @@ export class GitWorkspace implements Workspace {
       return { name: bytesOf(path), after: { mode: MODE.file, hash } };
     });
     return this.commitOn(change.base, await treeWith(store, change.commit, [...undone, ...written]));
-  }
-
-  async drop(names: readonly string[]): Promise<void> {
-    for (const name of names) {
-      const work = this.site.store.forget('saved', name);
-      if (work) this.site.store.forget('sealed', work);
-    }
   }
 
   async close(): Promise<void> {

@@ -108,8 +108,6 @@ export interface Workspace {
     paths: readonly string[],
     rewritten?: ReadonlyMap<string, string>,
   ): Promise<string>;
-  /** Forgets the saved work that is kept under these names. */
-  drop(names: readonly string[]): Promise<void>;
   close(): Promise<void>;
 }
 

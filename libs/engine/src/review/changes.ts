@@ -1,3 +1,5 @@
+import { loadOperator } from '@lemming/base/operator.js';
+import { redact, secretsIn } from '@lemming/base/redact.js';
 import { Refusal } from '@lemming/base/refusal.js';
 import { now } from '@lemming/base/time.js';
 import type { Project } from '@lemming/roadmap/project.js';
@@ -28,7 +30,14 @@ export async function taskDiff(project: Project, task: Task): Promise<TaskDiff> 
   return withWorkspace(project, undefined, async (workspace) => {
     const change =
       (landed && record.change) || (await workspace.seal(base, work, { protect: [], secrets: [] }));
-    return { ...(await workspace.diff(change, DIFF_BYTES)), files: change.files, landed };
+    const { patch, cut } = await workspace.diff(change, DIFF_BYTES);
+    // Work that holds a secret does not land, but it is saved.
+    return {
+      patch: landed ? patch : redact(patch, secretsIn(loadOperator().env)),
+      cut,
+      files: change.files,
+      landed,
+    };
   });
 }
 

@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { readText } from '@lemming/base/files.js';
 import { withLock } from '@lemming/base/lock.js';
 import { Refusal } from '@lemming/base/refusal.js';
 import type { Repository } from '../folder/repository.js';
@@ -12,7 +11,7 @@ import { Git } from '../git/git.js';
 import { HISTORY_DEPTH, recentHistory } from '../git/history.js';
 import { layOutRepository } from '../git/layout.js';
 import { ObjectReader } from '../git/object-reader.js';
-import { BOUNDARIES, STORE_CONFIG } from './upkeep.js';
+import { BOUNDARIES, STORE_CONFIG, storeIn } from './upkeep.js';
 
 /** `merge-tree --write-tree` and `cat-file -z` came with it. */
 const OLDEST_GIT = [2, 38] as const;
@@ -35,7 +34,7 @@ export class Store {
   }
 
   static async open(sharedDir: string): Promise<Store> {
-    const store = new Store(join(sharedDir, 'repository.git'));
+    const store = new Store(storeIn(sharedDir));
     const ready = (): boolean => existsSync(join(store.gitDir, 'HEAD'));
     if (ready()) return store;
     await requireRecentGit(store.git);
@@ -63,19 +62,12 @@ export class Store {
     return (await this.objects.commit(commit)).tree;
   }
 
-  keep(group: string, name: string, commit: string): void {
-    const file = this.refFile(group, name);
+  keep(group: 'saved' | 'landed' | 'snapshots', name: string, commit: string): void {
+    const file = join(this.gitDir, 'refs', group, safeName(name));
     const draft = join(this.gitDir, `ref-${process.pid}`);
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(draft, `${commit}\n`, { flush: true });
     renameSync(draft, file);
-  }
-
-  /** Gives the commit that was kept. */
-  forget(group: string, name: string): string | undefined {
-    const commit = readText(this.refFile(group, name))?.trim();
-    rmSync(this.refFile(group, name), { force: true });
-    return commit;
   }
 
   /** Copies a commit and its recent history from the user's repository, which may lose them at any time. */
@@ -103,10 +95,6 @@ export class Store {
     const known = last[0] && (await this.objects.info(last[0]))?.type === 'commit' ? last : [];
     const prerequisites = contents.prerequisites.length > 0 ? contents.prerequisites : known;
     return bundleOf(this.git, { ...contents, prerequisites, hidden });
-  }
-
-  private refFile(group: string, name: string): string {
-    return join(this.gitDir, 'refs', group, safeName(name));
   }
 }
 

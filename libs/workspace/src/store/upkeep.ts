@@ -1,7 +1,9 @@
-import { copyFileSync, existsSync, readdirSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { tryToLock } from '@lemming/base/lock.js';
 import type { Git } from '../git/git.js';
+
+export const storeIn = (sharedDir: string): string => join(sharedDir, 'repository.git');
 
 /** Every commit whose parents were not copied. `git gc` trims `shallow`, which is why we keep our own list. */
 export const BOUNDARIES = 'boundaries';
@@ -45,4 +47,14 @@ export async function tidy(git: Git): Promise<void> {
   } finally {
     lock.release();
   }
+}
+
+/** Lets go of work that was saved before `time` and is not `wanted`. What has landed stays, for diff and revert. */
+export function expireSavedWork(sharedDir: string, time: number, wanted: () => ReadonlySet<string>): void {
+  const folder = join(storeIn(sharedDir), 'refs', 'saved');
+  const old = (existsSync(folder) ? readdirSync(folder) : [])
+    .map((name) => join(folder, name))
+    .filter((file) => statSync(file).mtimeMs < time);
+  const commits = old.length > 0 ? wanted() : undefined;
+  for (const file of old) if (!commits?.has(readFileSync(file, 'utf8').trim())) rmSync(file, { force: true });
 }
