@@ -2,7 +2,7 @@ import { copyFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { installed } from '@lemming/base/install.js';
-import { withLock } from '@lemming/base/lock.js';
+import { lockRoadmap } from '@lemming/roadmap/store/lock.js';
 import { cliProject, GOOD_RUNNER, shellRunner } from '../support/cli.js';
 import { git, scratch, scratchRepo, writeFiles } from '../support/scratch.js';
 import { until } from '../support/until.js';
@@ -51,10 +51,10 @@ it('loses nothing when the CLI, REST, an agent and an editor write at once', asy
   const typed = upTo(20).map((n) => ok('progress', 'one', `cli ${n}`));
   await Promise.race(typed);
   // The lock stands for an editor that has just reloaded: one that saves an old buffer overwrites, as with any file.
-  await withLock(join(folder, 'tasks.lock'), () => {
-    writeFileSync(`${file}.swp`, `# Typed meanwhile\n${readFileSync(file, 'utf8')}`);
-    renameSync(`${file}.swp`, file);
-  });
+  const lock = await lockRoadmap(file);
+  writeFileSync(`${file}.swp`, `# Typed meanwhile\n${readFileSync(file, 'utf8')}`);
+  renameSync(`${file}.swp`, file);
+  lock.release();
   await Promise.all([...posted, ...typed]);
 
   expect((await loop.ended).code).toBe(0);

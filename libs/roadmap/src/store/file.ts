@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { fchownSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { hasCode, Refusal } from '@lemming/base/refusal.js';
 import { MAX_FILE_BYTES } from './snapshot.js';
@@ -28,4 +28,19 @@ export function roadmapFiles(tasksFile: string): { target: string; lock: string;
   const { dir, name, ext, base } = parse(target);
   const stem = join(dir, /^\.ya?ml$/i.test(ext) ? name : base);
   return { target, lock: `${stem}.lock`, temporary: `${stem}.tmp` };
+}
+
+/** Only root may give a file away, and some file systems have no owners. */
+export function giveTo(fd: number, { uid, gid }: Stats): void {
+  try {
+    fchownSync(fd, uid, gid);
+  } catch (error) {
+    if (!hasCode(error, 'EPERM', 'EINVAL', 'ENOTSUP', 'ENOSYS')) throw error;
+  }
+}
+
+export function explained(cause: unknown, path: string): unknown {
+  if (!hasCode(cause, 'EACCES', 'EPERM', 'EROFS', 'EBUSY')) return cause;
+  const message = `Cannot write ${path} (${cause.code}). Make it and its folder writable for this user.`;
+  return new Refusal('forbidden', message, { cause });
 }

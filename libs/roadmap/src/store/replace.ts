@@ -1,36 +1,7 @@
-import {
-  closeSync,
-  fchownSync,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  renameSync,
-  type Stats,
-  statSync,
-} from 'node:fs';
+import { renameSync, statSync } from 'node:fs';
 import { open, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { type Lock, lock, tryToLock } from '@lemming/base/lock.js';
-import { hasCode, Refusal } from '@lemming/base/refusal.js';
-import { roadmapFiles } from './file.js';
-
-const LOCK_WAIT_MS = 120_000;
-
-/** Takes the roadmap's lock. A new lock file belongs to the roadmap's owner, also when this process is root. */
-export async function lockRoadmap(tasksFile: string): Promise<Lock> {
-  const { target, lock: path } = roadmapFiles(tasksFile);
-  try {
-    const existing = lstatSync(path, { throwIfNoEntry: false });
-    if (!existing) createLockFile(path, target);
-    else if (!existing.isFile()) throw new Refusal('conflict', `${path} is not a plain file. Remove it.`);
-    return tryToLock(path) ?? (await lock(path, AbortSignal.timeout(LOCK_WAIT_MS)));
-  } catch (cause) {
-    if (!hasCode(cause, 'ABORT_ERR')) throw explained(cause, path);
-    throw new Refusal('conflict', `Another process has held ${path} for two minutes. Resume or end it.`, {
-      cause,
-    });
-  }
-}
+import { explained, giveTo, roadmapFiles } from './file.js';
 
 /**
  * Replaces the roadmap in one step, keeping its owner and mode. Editors take no lock, so `stillWanted` is asked in
@@ -66,30 +37,4 @@ export async function replaceRoadmap(
   const folder = await open(dirname(target), 'r');
   await folder.sync().finally(() => folder.close());
   return true;
-}
-
-function createLockFile(path: string, target: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  try {
-    const fd = openSync(path, 'wx');
-    giveTo(fd, statSync(target, { throwIfNoEntry: false }) ?? statSync(dirname(path)));
-    closeSync(fd);
-  } catch (error) {
-    if (!hasCode(error, 'EEXIST')) throw error;
-  }
-}
-
-/** Only root may give a file away, and some file systems have no owners. */
-function giveTo(fd: number, { uid, gid }: Stats): void {
-  try {
-    fchownSync(fd, uid, gid);
-  } catch (error) {
-    if (!hasCode(error, 'EPERM', 'EINVAL', 'ENOTSUP', 'ENOSYS')) throw error;
-  }
-}
-
-function explained(cause: unknown, path: string): unknown {
-  if (!hasCode(cause, 'EACCES', 'EPERM', 'EROFS', 'EBUSY')) return cause;
-  const message = `Cannot write ${path} (${cause.code}). Make it and its folder writable for this user.`;
-  return new Refusal('forbidden', message, { cause });
 }

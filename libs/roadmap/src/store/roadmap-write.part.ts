@@ -6,7 +6,8 @@ import { plainText } from '../yaml/sections.js';
 import { MAX_FILE_BYTES, MAX_TASKS, type Snapshot } from './snapshot.js';
 import { bomOf, changedFields, splice, styleOf } from './splice.js';
 
-export { lockRoadmap, replaceRoadmap } from './replace.js';
+export { lockRoadmap } from './lock.js';
+export { replaceRoadmap } from './replace.js';
 
 type Parse = (bytes: Buffer) => Promise<Snapshot>;
 

@@ -105,7 +105,7 @@ describe('writers at once', () => {
       expect(await project.reread()).toEqual(roadmap);
       expect(roadmap.tasks[0]?.progress).toEqual(expect.arrayContaining(confirmed.trim().split('\n')));
     }
-    expect(readdirSync(project.folder).sort()).toEqual(['tasks.lock', 'tasks.yml']);
+    expect(readdirSync(project.folder).sort()).toEqual(['tasks.yml']);
   });
 });
 
@@ -183,11 +183,19 @@ describe('the file itself', () => {
     chmodSync(target, 0o660);
     if (process.getuid?.() === 0) chownSync(target, 1234, 1234);
     const { uid, gid, mode } = statSync(target);
-    await locateProject({ cwd, home: scratch() }).store.update(note('Ours'));
+    await locateProject({ cwd, home: scratch() }).store.update((roadmap) => {
+      expect(statSync(join(elsewhere, 'plan.lock'))).toMatchObject({ uid, gid });
+      return note('Ours')(roadmap);
+    });
     expect(lstatSync(join(cwd, 'tasks.yml')).isSymbolicLink()).toBe(true);
     expect(readFileSync(target, 'utf8')).toContain('Ours');
     expect(statSync(target)).toMatchObject({ uid, gid, mode });
-    expect(statSync(join(elsewhere, 'plan.lock'))).toMatchObject({ uid, gid });
+  });
+
+  it("leaves a file of the lock's name alone if it holds something", async () => {
+    const project = projectWith(ONE_TASK, { 'tasks.lock': 'Mine' });
+    await project.store.update(note('Ours'));
+    expect(readFileSync(join(project.folder, 'tasks.lock'), 'utf8')).toBe('Mine');
   });
 
   it('follows no link that stands in the place of its lock or its temporary file', async () => {
