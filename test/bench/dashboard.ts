@@ -8,7 +8,7 @@ import { launchBrowser, openTab } from '../support/dashboard/browser.js';
 import { logOf, outputLines } from '../support/dashboard/logs.js';
 import { writeProject } from '../support/dashboard/showcase.js';
 import { launchServer, type Server } from '../support/server-process.js';
-import type { Row } from './server.js';
+import type { Row } from './measure.js';
 
 const row = (work: string, value: number): Row => ({ work, value: Number(value.toFixed(1)), unit: 'ms' });
 const percentile = (values: number[], share: number) =>

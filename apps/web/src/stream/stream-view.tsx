@@ -1,13 +1,13 @@
 import { useMutation } from '@tanstack/react-query';
 import { ArrowDown } from 'lucide-react';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso';
+import { type ReactNode, useEffect, useState } from 'react';
+import { Virtuoso } from 'react-virtuoso';
 import { useStore } from '../data/store.js';
 import { Button } from '../ui/button.js';
 import { formatBytes } from '../ui/format.js';
 import { Failure, Loading } from '../ui/states.js';
 import { toast } from '../ui/toasts.js';
-import { useScrolledAway } from './scrolled-away.js';
+import { useStayAtEnd } from './stay-at-end.js';
 import type { StreamWindow } from './stream-window.js';
 
 interface StreamViewProps<Item, Row> {
@@ -28,7 +28,6 @@ export function StreamView<Item, Row>({
   children,
 }: StreamViewProps<Item, Row>) {
   const { rows, first, jumps, earlier, later, following, problem } = useStore(stream);
-  const list = useRef<VirtuosoHandle>(null);
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
   const [away, setAway] = useState(false);
   const read = useMutation({
@@ -37,9 +36,8 @@ export function StreamView<Item, Row>({
   });
 
   const pinned = following && !away;
-  useScrolledAway(scroller, setAway);
+  useStayAtEnd(scroller, pinned, setAway);
   useEffect(() => stream.hold(!pinned), [stream, pinned]);
-  const toBottom = () => list.current?.scrollToIndex({ index: 'LAST', align: 'end' });
   const load = (window: () => Promise<void>) => () => {
     setAway(true);
     read.mutate(window);
@@ -63,7 +61,6 @@ export function StreamView<Item, Row>({
       <div className="relative flex-1">
         <Virtuoso
           key={jumps}
-          ref={list}
           role="region"
           aria-label={label}
           className="absolute! inset-0 -outline-offset-2"
@@ -74,7 +71,6 @@ export function StreamView<Item, Row>({
           defaultItemHeight={rowHeight}
           increaseViewportBy={300}
           initialTopMostItemIndex={following ? { index: 'LAST', align: 'end' } : 0}
-          totalListHeightChanged={() => pinned && toBottom()}
           itemContent={(_, row) => children(row)}
         />
         {!pinned && (
@@ -83,8 +79,7 @@ export function StreamView<Item, Row>({
             className="absolute right-4 bottom-3"
             onClick={() => {
               setAway(false);
-              if (following) toBottom();
-              else stream.toEnd();
+              if (!following) stream.toEnd();
             }}
           >
             Latest
