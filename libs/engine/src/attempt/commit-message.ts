@@ -13,7 +13,8 @@ export function commitMessage({ id, description }: Task, { verdict, request }: A
   const subject = subjectOf(description);
   const whole = description.trim();
   const body = (whole.startsWith(subject) ? whole.slice(subject.length).trim() : whole).slice(0, 4000);
-  const waiver = verdict === 'waived' && request?.kind === 'complete' ? `Waived: ${request.waiver}` : '';
+  const excuse = verdict === 'waived' && request?.kind === 'complete' ? request.waiver : undefined;
+  const waiver = excuse ? `Waived: ${excuse}` : '';
   const trailers = `Lemming-Task: ${id}\nLemming-Verdict: ${verdict}`;
   return [subject, body, waiver, trailers].filter(Boolean).join('\n\n').replaceAll('\0', '');
 }

@@ -6,6 +6,7 @@ import { newJobIds } from '../jobs/run-job.js';
 import type { Choice } from '../loop/runner-pool.js';
 import type { Attempt } from './attempt.js';
 import { briefAgent } from './briefing.js';
+import { markTestsInPlace } from './check.js';
 import { confidenceForm, passGate } from './confidence.js';
 import { seal } from './seal.js';
 import { startPoint } from './start-point.js';
@@ -33,6 +34,7 @@ export async function work(attempt: Attempt, choice: Choice): Promise<Ending | u
   attempt.recalled = recalled;
   attempt.journal.prompt(prompt);
 
+  await markTestsInPlace(attempt);
   const ids = newJobIds();
   const resumes = record.open_jobs;
   let started = false;

@@ -123,7 +123,9 @@ export async function runAgent(stage: Stage, call: AgentCall): Promise<AgentEnd>
   let files: Readonly<Record<string, string>> = {};
   try {
     call.reported?.addEventListener('abort', reported);
-    journal.step(call.title, plan.launch.argv.map((word) => clip(word.replaceAll('\0', ''), 200)).join(' '));
+    const shown = (word: string): string =>
+      word === call.prompt ? '<prompt>' : clip(word.replaceAll(/[\0\s]+/g, ' '), 200);
+    journal.step(call.title, plan.launch.argv.map(shown).join(' '));
     const variables = {
       ...(stage.taskId !== undefined && { LEMMING_PARENT_TASK_ID: stage.taskId }),
       LEMMING_PARENT_TASKS_FILE: run.project.tasksFile,

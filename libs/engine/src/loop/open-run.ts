@@ -6,7 +6,7 @@ import { now } from '@lemming/base/time.js';
 import type { Project } from '@lemming/roadmap/project.js';
 import { Halt } from '../jobs/halt.js';
 import type { Services } from '../services.js';
-import { pruneLogs } from '../state/prune.js';
+import { prune } from '../state/prune.js';
 import type { RunOptions, RunRecord } from '../state/run-record.js';
 import { readRun, readStop, runFiles } from '../state/run-state.js';
 import { spentOf } from './budget.js';
@@ -54,7 +54,7 @@ export async function withRun(request: RunRequest, work: (run: Run) => Promise<R
     if (signal.aborted) interrupt();
     signal.addEventListener('abort', interrupt);
     // Tidying is never worth a failed run.
-    const pruned = pruneLogs(project.sharedDir, services.operator.settings).catch(() => undefined);
+    const pruned = prune(project.sharedDir, services.operator.settings).catch(() => undefined);
 
     let result: RunResult = { end: 'setup-problem' };
     try {

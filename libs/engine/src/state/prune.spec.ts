@@ -1,7 +1,7 @@
 import { readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratch } from '../../../../test/support/scratch.js';
-import { pruneLogs } from './prune.js';
+import { prune } from './prune.js';
 
 function stateAged(days, content = 'x') {
   const folder = scratch(Object.fromEntries(Object.keys(days).map((path) => [path, content])));
@@ -30,7 +30,7 @@ describe('pruning', () => {
       'attempts/a/1.jsonl': 40,
       'runs/r/a-runner.log': 40,
     });
-    await pruneLogs(folder, { keep_days: 30, keep_mb: 100 });
+    await prune(folder, { keep_days: 30, keep_mb: 100 });
     expect(left()).toEqual(Object.keys(kept));
   });
 
@@ -39,7 +39,7 @@ describe('pruning', () => {
       { 'a-runner.log': 3, 'b-runner.log': 2, 'c-runner.log': 1 },
       'x'.repeat(500_000),
     );
-    await pruneLogs(folder, { keep_days: 30, keep_mb: 1 });
+    await prune(folder, { keep_days: 30, keep_mb: 1 });
     expect(left()).toEqual(['b-runner.log', 'c-runner.log']);
   });
 });

@@ -1,22 +1,21 @@
 import { readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Settings } from '@lemming/base/operator.js';
+import { pruneSavedWork } from './saved-work.js';
 
 const DAY_MS = 86_400_000;
 const LOG = /(-runner\.log|\.jsonl|\.prompt\.md)$/;
 
 /**
  * Removes a project's logs, transcripts and prompts by age, and then the oldest by size, at most once a day.
- * Attempt records and saved work are never touched.
+ * Attempt records, landed changes and each other task's newest work are never touched.
  */
-export async function pruneLogs(
-  sharedDir: string,
-  keep: Pick<Settings, 'keep_days' | 'keep_mb'>,
-): Promise<void> {
+export async function prune(sharedDir: string, keep: Pick<Settings, 'keep_days' | 'keep_mb'>): Promise<void> {
   const stamp = join(sharedDir, 'pruned');
   const statOf = (path: string) => stat(path).catch(() => undefined);
   if (Date.now() - ((await statOf(stamp))?.mtimeMs ?? 0) < DAY_MS) return;
   await writeFile(stamp, '');
+  pruneSavedWork(sharedDir, Date.now() - keep.keep_days * DAY_MS);
 
   const logs = [];
   for await (const path of logsUnder(sharedDir)) {

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJson } from '@lemming/base/files.js';
 import { expireSavedWork } from '@lemming/workspace/store/upkeep.js';
-import { attemptRecordSchema } from '../state/attempt-record.js';
+import { attemptRecordSchema } from './attempt-record.js';
 
 /** Lets go of work that was saved before `time`, except the newest of each task that has not landed. */
 export function pruneSavedWork(sharedDir: string, time: number): void {
