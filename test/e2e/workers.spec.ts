@@ -1,9 +1,11 @@
+import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { jest } from '@jest/globals';
 import { Refusal } from '@lemming/base/refusal.js';
 import { QueueExecutor } from '@lemming/queue/api/queue-executor.js';
 import { admitWorkers } from '@lemming/queue/api/worker-door.js';
@@ -197,16 +199,37 @@ describeWith(['redis'], 'jobs on workers', () => {
     await until(() => !isAlive(run.pid));
     await until(() => stateOf('one') === 'ready');
     expect(JSON.stringify(run.seen)).toBe(JSON.stringify(before));
+    worker.signal('SIGTERM');
+    expect(await worker.exited).toBe(0);
   });
 
-  it('stops its jobs when it loses the API, and goes on with them once that is back', async () => {
-    await ready('one');
+  it('stops its jobs when it loses the API, and gets them back even if it restarts and calls last', async () => {
+    const first = await ready('one');
     const run = await held();
+    await ready('elsewhere');
     await api.close();
     await until(() => !isAlive(run.pid));
+    await first.kill();
     api = await openApi(api.port);
-    await Promise.all([ready('elsewhere'), until(() => stateOf('one') === 'ready')]);
+    await until(() => stateOf('elsewhere') === 'ready');
+    // So that a slow start of the worker cannot use up the time for which the job is kept.
+    const clock = jest.spyOn(performance, 'now').mockReturnValue(0);
     const resumed = start(api.executor, { launch: shell('cat work.txt'), resumes: [run.job.id] });
+    await ready('again', {}, first.home).finally(() => clock.mockRestore());
+    expect(await resumed.result).toMatchObject(EXITED);
+    expect([resumed.worker(), resumed.seen.output]).toEqual(['again', 'kept\n']);
+  });
+
+  it('keeps the job of a killed sandbox for its own worker, also while that is full', async () => {
+    await ready('one', { LEMMING_CAPACITY: '1' });
+    const run = await held();
+    process.kill(Number(execFileSync('ps', ['-o', 'ppid=', '-p', `${run.pid}`])), 'SIGKILL');
+    expect(await run.result).toMatchObject({ kind: 'lost' });
+    const other = await held();
+    await ready('elsewhere');
+    const resumed = start(api.executor, { launch: shell('cat work.txt'), resumes: [run.job.id] });
+    await until(() => JSON.stringify(resumed.seen.notices).includes('unsaved files'));
+    other.release();
     expect(await resumed.result).toMatchObject(EXITED);
     expect([resumed.worker(), resumed.seen.output]).toEqual(['one', 'kept\n']);
   });

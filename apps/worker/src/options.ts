@@ -5,6 +5,7 @@ import type { Operator } from '@lemming/base/operator.js';
 import { Refusal } from '@lemming/base/refusal.js';
 import { keptSecret, workerToken } from '@lemming/queue/worker-token.js';
 import type { WorkerOptions } from '@lemming/queue/worker/queue-worker.js';
+import { unsavedJobs } from '@lemming/sandbox/executor.js';
 
 export const OPTIONS = Symbol('options');
 
@@ -35,6 +36,7 @@ export async function readOptions(operator: Operator, log: Log): Promise<Options
     token: await workerToken(operator),
     name: read('LEMMING_WORKER_NAME') ?? `${hostname()}-${process.pid}`,
     home: await keptSecret(join(operator.home, 'worker', 'id')),
+    unsaved: () => unsavedJobs(operator),
     capacity: operator.settings.capacity,
     sandbox: operator.settings.sandbox,
     healthPort: healthPort ? Number(healthPort) : undefined,

@@ -7,6 +7,7 @@ import { readOptions } from './options.js';
 import { WorkerModule } from './worker.module.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+const LINGER_MS = 1000;
 
 /** Works until a signal, and resolves once its jobs have finished. A second signal hands them back. */
 export async function runWorker(operator: Operator): Promise<void> {
@@ -24,5 +25,7 @@ export async function runWorker(operator: Operator): Promise<void> {
   } finally {
     for (const signal of SIGNALS) process.off(signal, drain);
     await app.close();
+    // After a freeze, BullMQ can reopen a connection that it was told to close, and that would keep us alive.
+    setTimeout(() => process.exit(), LINGER_MS).unref();
   }
 }

@@ -7,6 +7,8 @@ import { HealthProbe } from './health-probe.js';
 import { OPTIONS, type Options } from './options.js';
 
 const EXECUTOR = Symbol('executor');
+/** A worker outlives its runs, so a container that was started ahead of a job must not wait long for one. */
+const SPARE_SECONDS = 10;
 
 @Module({ providers: [HealthProbe] })
 export class WorkerModule implements OnApplicationShutdown {
@@ -15,7 +17,10 @@ export class WorkerModule implements OnApplicationShutdown {
       module: WorkerModule,
       providers: [
         { provide: OPTIONS, useValue: options },
-        { provide: EXECUTOR, useFactory: () => createExecutor(operator, { worker: options.name }) },
+        {
+          provide: EXECUTOR,
+          useFactory: () => createExecutor(operator, { worker: options.name, spareSeconds: SPARE_SECONDS }),
+        },
         {
           provide: QueueWorker,
           inject: [EXECUTOR],

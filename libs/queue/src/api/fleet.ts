@@ -1,10 +1,11 @@
 import type { Settings } from '@lemming/base/operator.js';
 import { Refusal } from '@lemming/base/refusal.js';
+import { now } from '@lemming/base/time.js';
 import { type Hello, PROTOCOL } from '../channel/protocol.js';
 import type { Job } from '../job.js';
+import { Holders } from './holders.js';
 import type { Seat } from './seat.js';
 
-const REMEMBERED_JOBS = 1000;
 const NO_WORKER = 'No worker is connected. Start one with `lemming worker` or `docker compose up`.';
 
 export interface WorkerView {
@@ -16,14 +17,14 @@ export interface WorkerView {
   readonly problem?: string;
 }
 
-/** The workers that are connected, and which of them holds the checkouts of lost jobs. */
+/** The workers that are connected. */
 export class Fleet {
   readonly seats = new Set<Seat>();
-  private readonly holders = new Map<string, string>();
+  readonly holders = new Holders();
 
   constructor(private readonly sandbox: Settings['sandbox']) {}
 
-  admit(seat: Seat, { protocol, sandbox, home, dropped }: Hello): void {
+  admit(seat: Seat, { protocol, sandbox, home, unsaved }: Hello): void {
     if (protocol !== PROTOCOL) {
       throw new Refusal(
         'conflict',
@@ -38,18 +39,15 @@ export class Fleet {
       );
     }
     this.seats.add(seat);
-    this.remember(home, dropped);
+    this.holders.note(home, unsaved);
   }
 
-  remember(home: string, lost: readonly string[]): void {
-    for (const job of lost) this.holders.set(job, home);
-    for (const job of [...this.holders.keys()].slice(0, -REMEMBERED_JOBS)) this.holders.delete(job);
+  dismiss(seat: Seat): void {
+    if (this.seats.delete(seat)) this.holders.left(seat);
   }
 
-  /** The home whose checkout this job would best go on in. */
-  holderOf({ source }: Job): string | undefined {
-    const lost = source.kind === 'checkout' ? (source.resumes ?? []) : [];
-    return lost.map((job) => this.holders.get(job)).findLast(Boolean);
+  keepersOf(job: Job): Seat[] | undefined {
+    return this.holders.keepers(job, this.seats);
   }
 
   withRoom(): Seat[] {
@@ -70,11 +68,11 @@ export class Fleet {
   }
 
   list(): WorkerView[] {
-    return [...this.seats].map(({ name, capacity, busy, seenAt, health }) => ({
+    return [...this.seats].map(({ name, capacity, busy, heardAt, health }) => ({
       name,
       capacity,
       busy,
-      seen_at: seenAt,
+      seen_at: now() - (performance.now() - heardAt) / 1000,
       ...('detail' in health ? { state: 'unhealthy', problem: health.detail } : { state: health.state }),
     }));
   }

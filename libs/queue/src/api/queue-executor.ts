@@ -40,11 +40,14 @@ export class QueueExecutor implements Executor {
     if (this.closed) return socket.terminate();
     new Seat(socket, {
       admit: (seat, hello) => this.fleet.admit(seat, hello),
-      claim: (job) => this.waiting.claim(job),
+      claim: (seat, id) => {
+        const ticket = this.waiting.claim(id);
+        if (ticket?.job.saves) this.fleet.holders.note(seat.home, [id]);
+        return ticket;
+      },
       changed: () => this.changes.emit('change'),
-      left: (seat, lost) => {
-        this.fleet.seats.delete(seat);
-        this.fleet.remember(seat.home, lost);
+      left: (seat) => {
+        this.fleet.dismiss(seat);
         this.changes.emit('change');
       },
     });

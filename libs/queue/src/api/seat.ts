@@ -1,5 +1,4 @@
 import { Refusal } from '@lemming/base/refusal.js';
-import { now } from '@lemming/base/time.js';
 import type { WebSocket } from 'ws';
 import { openChannel, type Peer, SILENT_BEATS, tell } from '../channel/channel.js';
 import { borrow, LentStreams } from '../channel/lent-streams.js';
@@ -10,10 +9,10 @@ import type { Ticket } from './ticket.js';
 export interface SeatOwner {
   /** Throws to turn the worker away. */
   admit(seat: Seat, hello: Hello): void;
-  claim(job: string): Ticket | undefined;
+  claim(seat: Seat, job: string): Ticket | undefined;
   /** Its health or its load has changed. */
   changed(): void;
-  left(seat: Seat, lost: readonly string[]): void;
+  left(seat: Seat): void;
 }
 
 interface Running {
@@ -28,7 +27,7 @@ export class Seat {
   home = '';
   capacity = 0;
   health: Health = { state: 'preparing', detail: 'It is connecting.' };
-  seenAt = now();
+  heardAt = performance.now();
   readonly worker: Peer<WorkerSide>;
   private readonly running = new Map<string, Running>();
   private readonly streams = new LentStreams();
@@ -38,11 +37,10 @@ export class Seat {
     private readonly owner: SeatOwner,
   ) {
     this.worker = openChannel<WorkerSide>(socket, this.calls(), SILENT_BEATS.api);
-    socket.on('pong', () => (this.seenAt = now()));
+    socket.on('pong', () => (this.heardAt = performance.now()));
     socket.once('close', () => {
-      const lost = [...this.running.keys()];
-      owner.left(this, lost);
-      for (const id of lost)
+      owner.left(this);
+      for (const id of this.running.keys())
         this.end(id, { kind: 'lost', message: `The worker ${this.name} stopped answering.` });
     });
   }
@@ -89,7 +87,7 @@ export class Seat {
   }
 
   private claim(id: string): Job | undefined {
-    const ticket = this.name && !this.worker.$closed ? this.owner.claim(id) : undefined;
+    const ticket = this.name && !this.worker.$closed ? this.owner.claim(this, id) : undefined;
     if (!ticket) return undefined;
     const abort = (): void => tell(this.worker.abort(id));
     ticket.signal.addEventListener('abort', abort);

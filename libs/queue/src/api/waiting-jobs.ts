@@ -2,20 +2,19 @@ import { tell } from '../channel/channel.js';
 import { FairOrder } from './fair-order.js';
 import type { Fleet } from './fleet.js';
 import type { Outbox } from './outbox.js';
+import type { Seat } from './seat.js';
 import type { Ticket } from './ticket.js';
 
 const SWEEP_MS = 1000;
-/** How long a job is kept for the worker that has its checkout: enough for that worker to restart. */
-const RESERVED_MS = 3000;
+const KEPT = 'The job waits for the worker that has its unsaved files.';
 
 interface Waiting {
   readonly ticket: Ticket;
   readonly place: number;
-  readonly since: number;
   readonly stop: () => void;
+  readonly offered: Set<Seat>;
   delivery?: string;
   sending?: boolean;
-  offered?: boolean;
   told?: string;
 }
 
@@ -33,7 +32,7 @@ export class WaitingJobs {
   add(ticket: Ticket): void {
     const { job, signal } = ticket;
     const stop = (): void => this.remove(job.id)?.ticket.end({ kind: 'stopped' });
-    const waiting = { ticket, stop, place: this.order.join(job.project), since: performance.now() };
+    const waiting = { ticket, stop, place: this.order.join(job.project), offered: new Set<Seat>() };
     signal.addEventListener('abort', stop);
     this.jobs.set(job.id, waiting);
     this.sweeper ??= setInterval(() => this.sweep(), SWEEP_MS);
@@ -56,9 +55,10 @@ export class WaitingJobs {
   }
 
   private sweep(): void {
-    const obstacle = this.outbox.problem() ?? this.fleet.obstacle();
+    const common = this.outbox.problem() ?? this.fleet.obstacle();
     for (const waiting of this.jobs.values()) {
       void this.deliver(waiting);
+      const obstacle = this.fleet.keepersOf(waiting.ticket.job) ? KEPT : common;
       if (!obstacle || obstacle === waiting.told) continue;
       waiting.told = obstacle;
       waiting.ticket.link.notice({ kind: 'progress', text: obstacle });
@@ -67,11 +67,13 @@ export class WaitingJobs {
 
   private async deliver(waiting: Waiting): Promise<void> {
     const { job } = waiting.ticket;
-    const holder = this.fleet.holderOf(job);
-    if (holder && performance.now() - waiting.since < RESERVED_MS) {
-      const seat = waiting.offered ? undefined : this.fleet.withRoom().find(({ home }) => home === holder);
-      if (seat) tell(seat.worker.offer(job.id));
-      waiting.offered ||= seat !== undefined;
+    const keepers = this.fleet.keepersOf(job);
+    if (keepers) {
+      // A worker that is full gives its next free slot to an offer.
+      for (const seat of keepers.filter((keeper) => !waiting.offered.has(keeper))) {
+        waiting.offered.add(seat);
+        tell(seat.worker.offer(job.id));
+      }
     } else if (!waiting.sending) {
       waiting.sending = true;
       waiting.delivery = await this.outbox.ensure(job.id, waiting.place, waiting.delivery);

@@ -31,8 +31,8 @@ export interface Hello {
   readonly capacity: number;
   readonly sandbox: Settings['sandbox'];
   readonly health: Health;
-  /** Jobs that it had to stop when it lost the API. Their last work is in its checkouts. */
-  readonly dropped: readonly string[];
+  /** Jobs whose last work is in its checkouts and may be nowhere else. */
+  readonly unsaved: readonly string[];
 }
 
 /** What a worker calls. Calls about a job are refused unless it runs on this very socket. */

@@ -2,6 +2,9 @@ import { Worker } from 'bullmq';
 import type { Delivery } from '../channel/protocol.js';
 import type { RedisConnection } from '../channel/redis.js';
 
+/** BullMQ's own pause after a failed read is 15 s. */
+const RETRY_MS = 500;
+
 /** A worker's end of the queue. */
 export class Inbox {
   private reader?: Worker<Delivery>;
@@ -19,6 +22,7 @@ export class Inbox {
       this.reader = new Worker<Delivery>(this.queue, ({ data }) => this.take(data.job), {
         connection: this.redis.client,
         concurrency: this.capacity,
+        runRetryDelay: RETRY_MS,
       });
       // A flush makes it fail to renew and to finish its deliveries, and neither matters.
       this.reader.on('error', () => undefined);

@@ -16,6 +16,7 @@ const REDIAL_MS = 500;
 export interface WorkerOptions extends Pick<Settings, 'capacity' | 'sandbox'> {
   readonly name: string;
   readonly home: Hello['home'];
+  readonly unsaved: () => Hello['unsaved'];
   readonly apiUrl: string;
   readonly redisUrl: string;
   readonly token: string;
@@ -30,7 +31,6 @@ export class QueueWorker {
   private redis?: RedisConnection;
   private inbox?: Inbox;
   private session?: Session;
-  private dropped: readonly string[] = [];
   private draining = false;
   private said = '';
 
@@ -90,11 +90,10 @@ export class QueueWorker {
         capacity,
         sandbox,
         health: this.health(),
-        dropped: this.dropped,
+        unsaved: this.options.unsaved(),
       });
       this.update();
       await session.closed;
-      this.dropped = session.dropped;
     } finally {
       session.close();
       this.session = undefined;
@@ -105,7 +104,6 @@ export class QueueWorker {
   private health(): Health {
     if (this.draining) return { state: 'draining' };
     const detail = this.redis?.problem();
-
     return detail && this.sandbox.current.state === 'ready'
       ? { state: 'offline', detail }
       : this.sandbox.current;

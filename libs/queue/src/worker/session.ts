@@ -4,12 +4,12 @@ import { borrow, LentStreams } from '../channel/lent-streams.js';
 import type { ApiSide, WorkerSide } from '../channel/protocol.js';
 import type { Executor, JobLink, JobResult } from '../job.js';
 
+const HANDED_BACK = Symbol('handed back');
+
 /** A worker's end of one socket to the API. When the socket closes, its jobs are stopped. */
 export class Session {
   readonly api: Peer<ApiSide>;
   readonly closed: Promise<void>;
-  /** The jobs that were running when it closed. */
-  dropped: readonly string[] = [];
   private readonly jobs = new Map<string, AbortController>();
   private readonly streams = new LentStreams();
 
@@ -27,7 +27,6 @@ export class Session {
     this.api = openChannel<ApiSide>(socket, local, SILENT_BEATS.worker);
     this.closed = new Promise((resolve) => {
       socket.once('close', () => {
-        this.dropped = [...this.jobs.keys()];
         this.handBack();
         resolve();
       });
@@ -79,5 +78,3 @@ export class Session {
     };
   }
 }
-
-const HANDED_BACK = Symbol('handed back');
