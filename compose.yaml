@@ -22,10 +22,10 @@ x-shared: &shared
   LEMMING_AGENTS:
   LEMMING_MOUNTS:
 
+# A check costs more CPU than an idle service does, so it is seldom, and no service's start waits for one.
 x-checked: &checked
-  interval: 5s
-  timeout: 5s
-  retries: 6
+  interval: 15s
+  timeout: 10s
   start_period: 60s
 
 services:
@@ -37,8 +37,10 @@ services:
     environment:
       <<: *shared
       LEMMING_SERVER_URL: http://127.0.0.1:${LEMMING_PORT:-8999}
-      LEMMING_TUNNEL_METRICS: ${LEMMING_TUNNEL_METRICS-http://tunnel:20241}
-      # These two come from the secrets volume, whatever .env holds for use outside compose.
+      # The dot keeps the name from being tried in the network's search domains.
+      LEMMING_TUNNEL_METRICS: ${LEMMING_TUNNEL_METRICS-http://tunnel.:20241}
+      # The container finds these by itself, whatever .env holds for use outside compose.
+      LEMMING_URL: ''
       REDIS_URL: ''
       LEMMING_WORKER_TOKEN: ''
       ANTHROPIC_API_KEY:
@@ -55,8 +57,7 @@ services:
     # It is root so that it can write in any user's project, and leave the files that user's.
     cap_drop: [ALL]
     cap_add: [CHOWN, DAC_OVERRIDE, FOWNER, KILL, SETGID, SETUID]
-    depends_on:
-      redis: { condition: service_healthy }
+    depends_on: [redis]
     healthcheck:
       <<: *checked
       test: [CMD, curl, -fsS, -o, /dev/null, 'http://127.0.0.1:8999/api/health']
@@ -82,15 +83,14 @@ services:
       - worker:/var/lib/lemming
       - secrets:/secrets:ro
     # Not on the API: the two then stop together, and `down` need not wait for running tasks to finish.
-    depends_on:
-      redis: { condition: service_healthy }
+    depends_on: [redis]
     healthcheck:
       <<: *checked
       test: [CMD, curl, -fsS, -o, /dev/null, 'http://127.0.0.1:8998']
     # A worker that is stopped alone first finishes its jobs.
     stop_grace_period: 1h
 
-  # Holds only the ids of waiting jobs, so it stores nothing. It starts first, and so makes the secrets.
+  # Holds only the ids of waiting jobs, so it stores nothing. It makes the secrets, which the others wait for.
   redis:
     image: redis:7-bookworm
     restart: unless-stopped
@@ -102,7 +102,9 @@ services:
       - |
         umask 077
         for name in worker-token redis-password; do
-          [ -s /secrets/$$name ] || od -An -N32 -tx1 /dev/urandom | tr -d ' \n' > /secrets/$$name
+          [ -s /secrets/$$name ] && continue
+          od -An -N32 -tx1 /dev/urandom | tr -d ' \n' > /secrets/new
+          mv /secrets/new /secrets/$$name
         done
         exec setpriv --reuid 999 --regid 999 --clear-groups redis-server - <<END
         requirepass $$(cat /secrets/redis-password)
@@ -113,7 +115,6 @@ services:
     tmpfs: [/data]
     healthcheck:
       <<: *checked
-      interval: 2s
       test: REDISCLI_AUTH=$$(cat /secrets/redis-password) redis-cli ping | grep -q PONG
 
   # `--profile tunnel`. With TUNNEL_TOKEN it runs your named tunnel, and else a quick one.
@@ -125,8 +126,6 @@ services:
     command: tunnel --no-autoupdate --metrics 0.0.0.0:20241 --url http://api:8999 ${TUNNEL_TOKEN:+run}
     environment:
       TUNNEL_TOKEN:
-    depends_on:
-      api: { condition: service_healthy }
 
   # `--profile host-models`, for Linux: passes on to model servers that listen only on the host's loopback.
   host-models:

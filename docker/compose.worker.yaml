@@ -5,7 +5,7 @@ name: lemming-worker
 services:
   worker:
     extends: { file: ../compose.yaml, service: worker }
-    depends_on: !reset {}
+    depends_on: !reset []
     environment:
       LEMMING_URL: ${LEMMING_URL:?set it to the address of the API, such as http://10.0.0.1:8999}
       REDIS_URL: ${REDIS_URL:?set it like redis://:PASSWORD@10.0.0.1:6379}

@@ -1,0 +1,4 @@
+# Goes over docker/compose.worker.yaml.
+services:
+  worker:
+    image: lemming-test-service
