@@ -6,7 +6,7 @@ export interface Trial {
   readonly folder: string;
   readonly operator: Operator;
   readonly model?: string;
-  /** The most replies, and the most tokens in one. */
+  /** The most steps, and the tokens that a reply starts with. */
   readonly steps: number;
   readonly tokens: number;
 }

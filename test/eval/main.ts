@@ -79,7 +79,7 @@ async function main(): Promise<void> {
     const choice = { operator, folder: root, model: limits.model };
     const { server, ready } = await connect(choice, new AbortController().signal);
     console.log(
-      `${ready.spec.id} on ${server.kind}, window ${ready.spec.window}, at most ${limits.steps} replies of ${limits.tokens} tokens\n`,
+      `${ready.spec.id} on ${server.kind}, window ${ready.spec.window}, at most ${limits.steps} steps of ${limits.tokens} tokens\n`,
     );
     for (const [half, tasks] of Object.entries(HALVES).filter(([name]) => name === (onlyHalf ?? name))) {
       for (const task of tasks.filter(({ name }) => name === (only ?? name))) {

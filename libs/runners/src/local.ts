@@ -102,7 +102,7 @@ function briefFor(request: RunnerRequest, config: LemaConfig, model: ModelSpec):
     maxSteps: config.maxSteps && config.maxSteps * 2,
     maxTokens: config.maxTokens,
     task,
-    check: request.check ?? config.check,
+    check: bothChecks(request.check, config.check),
     rules: rules && {
       ...rules,
       every: config.rules.reinject === false ? 0 : (config.rules.reinjectEvery ?? 6),
@@ -116,6 +116,11 @@ function briefFor(request: RunnerRequest, config: LemaConfig, model: ModelSpec):
     resultSchema: request.resultSchema && { ...request.resultSchema },
     conversation: request.conversationFile && CONVERSATION,
   };
+}
+
+/** The program judges by the project's check alone, so one in lema.config.json cannot replace it. */
+function bothChecks(own: string | undefined, lemas: string | undefined): string | undefined {
+  return own && lemas && own !== lemas ? `(${own}) && (${lemas})` : (own ?? lemas);
 }
 
 const queues = new Map<string, LimitFunction>();

@@ -40,6 +40,17 @@ export function taskText({ skills, task }: Brief, prompt: string, gauge: Gauge):
   return `${clip(text, room)}\n\n[These instructions are cut to fit. Read the rest with bash: they are in the file $LEMMING_PROMPT_FILE.]`;
 }
 
+/** The files that a text mentions: by their path, a longer one, or their name alone. */
+export function filesNamed(files: readonly string[], text: string): string[] {
+  const words = new Set(
+    text
+      .match(/[\w./-]{0,300}\w/g)
+      ?.flatMap((word) => word.split('/').map((_, index, parts) => parts.slice(index).join('/'))),
+  );
+  const bare = new Set(text.match(/(?<![\w./-])[\w.-]*\w/g));
+  return files.filter((file) => words.has(file) || bare.has(file.replace(/.*\//, '')));
+}
+
 /** What a first look would find: the files, and the text of those that are named. It saves a small model its weakest steps. */
 export async function firstLook(
   files: readonly string[],
@@ -47,10 +58,7 @@ export async function firstLook(
   context: ToolContext,
 ): Promise<string> {
   const shallowFirst = files.toSorted((a, b) => a.split('/').length - b.split('/').length);
-  const words = new Set(mentions.match(/[\w./-]*\w/g)?.map((word) => word.replace(/^\.\//, '')));
-  const named = shallowFirst
-    .filter((file) => words.has(file) || words.has(file.replace(/.*\//, '')))
-    .slice(0, 3);
+  const named = filesNamed(shallowFirst, mentions).slice(0, 3);
   const parts = [
     `Files in the project:\n${listing(shallowFirst, 40, context.limit / 3, 'Use glob.') || '(none)'}`,
   ];

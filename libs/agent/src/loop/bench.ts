@@ -28,6 +28,7 @@ export interface Surroundings extends Pick<ModelOptions, 'signal' | 'retryMs' | 
 
 /** What the loop works with: the model, the tools, the history and the files, with events for all that happens. */
 export class Bench {
+  readonly folder: string;
   readonly history: History;
   readonly tree: Tree;
   readonly verifier: Verifier;
@@ -45,6 +46,7 @@ export class Bench {
       ...around,
       onUsage: (usage, context) => around.emit({ type: 'usage', usage, context }),
     });
+    this.folder = around.folder;
     this.tools = toolbox(brief, around.gateway);
     this.system = systemPrompt(brief, this.model.gauge);
     this.maxTokens = allowance(brief).maxTokens;
@@ -113,30 +115,44 @@ export class Bench {
     }
   }
 
+  /** The model's answer to one request that is no part of the conversation. */
+  async askAside(content: string): Promise<string> {
+    const { maxTokens, think } = allowance(this.brief);
+    const messages = [{ role: 'user', content }] as const;
+    const system = 'You are an expert programmer.';
+    return (await this.model.chat({ system, messages, tools: [], maxTokens, think })).text;
+  }
+
   /** Runs a reply's calls in order and records them. `remark` may add a few words to each result. */
   async act(reply: Reply, remark: (call: ToolCall, result: ToolResult) => string | undefined): Promise<void> {
     const calls: ToolCall[] = [];
     const results: Message[] = [];
     for (const given of reply.calls.slice(0, MOST_CALLS)) {
-      const args = readArguments(given.args);
-      // Servers parse the calls in a history, and refuse all of it for one that is not JSON.
-      const call = {
-        id: newId(),
-        name: given.name.toLowerCase() || 'unnamed',
-        args: JSON.stringify(args ?? {}),
-      };
-      const input = typeof args?.command === 'string' ? args.command : call.args;
-      const result = await this.shown(call.id, call.name, input, () =>
-        runTool(this.tools, given, this.context(0.22)),
-      );
-      if (!READ_ONLY.test(call.name)) await this.tree.look();
-      this.verifier.sawTool(args?.command, result);
+      const { call, result } = await this.run(given);
       const content = [result.output, remark(call, result)].filter(Boolean).join('\n\n');
       calls.push(call);
       results.push({ role: 'tool', id: call.id, name: call.name, content });
     }
     this.history.add({ role: 'assistant', content: reply.text, calls }, ...results);
     if (reply.calls.length > MOST_CALLS) this.history.tell(`Only your first ${MOST_CALLS} calls were run.`);
+  }
+
+  /** Runs one call, and leaves the history as it is. */
+  async run(given: Omit<ToolCall, 'id'>): Promise<{ call: ToolCall; result: ToolResult }> {
+    const args = readArguments(given.args);
+    // Servers parse the calls in a history, and refuse all of it for one that is not JSON.
+    const call = {
+      id: newId(),
+      name: given.name.toLowerCase() || 'unnamed',
+      args: JSON.stringify(args ?? {}),
+    };
+    const input = typeof args?.command === 'string' ? args.command : call.args;
+    const result = await this.shown(call.id, call.name, input, () =>
+      runTool(this.tools, given, this.context(0.22)),
+    );
+    if (!READ_ONLY.test(call.name)) await this.tree.look();
+    this.verifier.sawTool(args?.command, result);
+    return { call, result };
   }
 
   /** Records a reply whose calls, if it had any, are not run. */

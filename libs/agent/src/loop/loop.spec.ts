@@ -80,6 +80,41 @@ describe('verification', () => {
   });
 });
 
+describe('a model that calls no tools', () => {
+  const red = {
+    files: { 'a.js': 'let state = "bad";\r\n', 'a.test.js': 'the test' },
+    check: 'grep -q good a.js',
+    task: 'Fix the failing tests',
+  };
+  const talk = ['I would change it.', 'Like so.'];
+  const block = (code: string) => `Here:\n\n\`\`\`js\n${code}\n\`\`\`\n`;
+
+  it('is asked for a whole file, and the first text that passes the check is kept', async () => {
+    const run = await runScripted(
+      [...talk, block('let state = "worse";'), block('let state = "good";')],
+      red,
+    );
+    expect(run.requests[3]?.last).toMatch(/^a\.js:.*"bad".*whole new a\.js/s);
+    expect(run.read('a.js')).toBe('let state = "good";\r\n');
+    expect(run).toMatchObject({ done: true, answer: 'Rewrote a.js, and the check now passes.' });
+  });
+
+  it.each([
+    ['fails the check', block('let state = "worse";')],
+    ['was cut off', '```js\nlet state = "good"; let'],
+    ['leaves most of the file out', block('good')],
+  ])('changes nothing with a text that %s', async (_, text) => {
+    const run = await runScripted([...talk, text], red);
+    expect(run.read('a.js')).toBe(red.files['a.js']);
+    expect(run.done).toBe(false);
+  });
+
+  it('is not asked where no check could tell', async () => {
+    const run = await runScripted([...talk, block('let state = "good";')], { ...red, check: 'true' });
+    expect(run.ran).not.toContain('write_file');
+  });
+});
+
 describe('loops', () => {
   it('reads what was just written, and does not call that a repeat', async () => {
     const run = await runScripted(

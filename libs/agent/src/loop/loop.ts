@@ -6,6 +6,7 @@ import { triesToCall } from '../model/text-calls.js';
 import type { Bench } from './bench.js';
 import { allowance } from './effort.js';
 import { Repeats } from './repeats.js';
+import { rewriteOneFile } from './whole-file.js';
 
 export interface Ending {
   readonly answer: string;
@@ -30,6 +31,8 @@ export async function work(brief: Brief, bench: Bench): Promise<Ending> {
       bench.record(reply);
       const objection = flaw ?? (await verifier.objection(reply.text));
       if (!objection) return { answer: reply.text };
+      const path = step === 2 && !verifier.acted && brief.task && (await rewriteOneFile(bench, brief.task));
+      if (path) return closeWith(bench, `Rewrote ${path}, and the check now passes.`);
       repeats.note('reply', flaw ?? '', tree.state);
       history.tell(objection);
     }
@@ -37,6 +40,12 @@ export async function work(brief: Brief, bench: Bench): Promise<Ending> {
       history.tell(`Remember the project's rules:\n${reminder}`);
   }
   return wrapUp(bench, repeats.stuck ? 'kept repeating itself' : `used all of its ${steps} steps`);
+}
+
+/** An answer that is ours, and not the model's. The next turn must know of it too. */
+function closeWith({ history }: Bench, answer: string): Ending {
+  history.tell(answer);
+  return { answer };
 }
 
 /** What makes a reply unfit to act on or to end with, in words for the model. */

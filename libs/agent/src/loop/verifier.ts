@@ -12,7 +12,9 @@ export class Verifier {
   private last?: ToolResult;
   /** Whether a tool has run since the last check. Even with no file changed, it may have installed something. */
   private stale = true;
-  private acted = false;
+  private checkedState?: string;
+  /** Whether any tool has run. */
+  acted = false;
   private objections = 0;
   /** The model waived the check, gave up or asked a person, through `lemming`. The program judges that. */
   private excused = false;
@@ -54,7 +56,8 @@ export class Verifier {
   async failure(): Promise<string | undefined> {
     const { check } = this.brief;
     if (!check || !this.expectsWork) return undefined;
-    if (this.stale) this.last = await this.runCheck(check);
+    if (this.stale || this.checkedState !== this.tree.state) this.last = await this.runCheck(check);
+    this.checkedState = this.tree.state;
     this.stale = false;
     return this.last?.failed ? `\`${check}\` fails:\n${this.last.output}` : undefined;
   }

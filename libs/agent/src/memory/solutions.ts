@@ -36,7 +36,9 @@ export async function recallSection({
 export async function rememberSolution({ project, ...solution }: MemoryScope & Solution): Promise<void> {
   const files = [...solution.files].sort();
   const commands = [...new Set(solution.commands)].slice(-5);
+  const [title = '', ...details] = solution.description.trim().split('\n');
   const facts = {
+    Task: oneLine(details.join(' '), 200),
     Fix: oneLine(solution.fix, 600),
     Files: files.slice(0, 12).join(', ') + (files.length > 12 ? ` and ${files.length - 12} more` : ''),
     Commands: commands.map((command) => oneLine(command, 120)).join('; '),
@@ -47,7 +49,7 @@ export async function rememberSolution({ project, ...solution }: MemoryScope & S
     {
       kind: 'solution',
       identity: JSON.stringify([terms(solution.description), files]),
-      title: oneLine(solution.description, 300),
+      title: oneLine(title, 300),
       body: Object.entries(facts)
         .flatMap(([label, text]) => (text ? `- ${label}: ${text}` : []))
         .join('\n'),

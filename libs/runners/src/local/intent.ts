@@ -3,7 +3,7 @@ import type { Effort } from './brief.js';
 const QUESTION =
   /^\W*(what|why|how|where|when|which|who|is|are|does|did|should|explain|describe|summari[sz]e|list|show|tell)\b/i;
 const WORK =
-  /\b(add|build|change|convert|correct|create|debug|delete|edit|extract|finish|fix|handle|implement|make|migrate|move|refactor|remove|rename|repair|replace|rewrite|support|update|upgrade|write)\b/i;
+  /\b(add|broken|build|change|convert|correct|crash(es)?|create|debug|delete|edit|extract|fail(s|ing)?|finish|fix|handle|implement|make|migrate|move|refactor|remove|rename|repair|replace|resolve|rewrite|solve|support|update|upgrade|write)\b/i;
 
 /** Whether a task plainly asks for files to change. It goes by English words, so "no" may only mean "unsure". */
 export function asksForWork(task: string): boolean {
