@@ -35,8 +35,8 @@ export function restLatency(): Promise<Row[]> {
       'read the totals': (project) => call('GET', project),
       'add a note': (project, round) =>
         call('POST', `${project}/tasks/${finishedId(100 + round)}/progress`, { text: 'A note' }),
-      'edit a task': (project, round) =>
-        call('PATCH', `${project}/tasks/${finishedId(300 + round)}`, { description: 'Edited' }),
+      'move a task': (project, round) =>
+        call('PATCH', `${project}/tasks/${finishedId(300 + round)}`, { index: 10 }),
       'add a task': (project) => call('POST', `${project}/tasks`, { description: 'A task' }),
     };
     const rows = [];

@@ -129,7 +129,10 @@ describe('a log', () => {
     appendFileSync(files.log, bytes.subarray(0, 6));
     await until(() => before.log());
 
+    const deaf = await view(server);
+    deaf.socket.pause();
     expect(await server.stop()).toBe(0);
+    deaf.socket.terminate();
     expect(await before.closed).toBe(1001);
     appendFileSync(files.log, bytes.subarray(6));
     server = await startServer({ folder, home: server.home });

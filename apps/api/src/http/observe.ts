@@ -19,7 +19,7 @@ export function observe(log: Log, metrics: Metrics, gate: Gate): RequestHandler 
       const ms = performance.now() - started;
       const status = response.statusCode;
       metrics.requests.observe({ method, route: named.get(response) ?? 'other', status }, ms / 1000);
-      const level = method === 'GET' && status < 400 ? 'debug' : 'info';
+      const level = ['GET', 'HEAD'].includes(method) && status < 400 ? 'debug' : 'info';
       log[level]({ method, path, status, ms: Math.round(ms), caller: gate.nameOf(request) }, 'request');
     });
     next();

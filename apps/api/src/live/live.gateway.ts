@@ -26,6 +26,9 @@ const KEEPALIVE_MS = 20_000;
 /** Keepalives that a viewer may leave unanswered. */
 const MOST_MISSED = 3;
 const MOST_VIEWERS = 1000;
+const SHORTEST_PACE_MS = 40;
+/** For all viewers together. A crowd gets fewer and larger frames, and leaves the CPU to the loops. */
+const MOST_ROUNDS_A_SECOND = 400;
 const CLOSE = { goingAway: 1001, tryLater: 1013, revoked: 4401 };
 
 interface Connection {
@@ -54,7 +57,8 @@ export class LiveGateway implements OnGatewayInit, OnGatewayConnection, OnGatewa
 
   handleConnection(socket: WebSocket, request: IncomingMessage): void {
     if (this.connections.size >= MOST_VIEWERS) return socket.close(CLOSE.tryLater, 'Too many viewers');
-    const viewer = new Viewer(socket, (error) => responseTo(error, this.log).body.error);
+    const pace = () => Math.max(SHORTEST_PACE_MS, (this.connections.size * 1000) / MOST_ROUNDS_A_SECOND);
+    const viewer = new Viewer(socket, pace, (error) => responseTo(error, this.log).body.error);
     this.connections.set(socket, { viewer, identity: this.gate.callerOf(request) });
     this.keepAlive(socket);
   }

@@ -5,8 +5,6 @@ import type { ErrorBody } from '@lemming/commands/errors.js';
 import { frame } from './frames.js';
 
 const MOST_SUBSCRIPTIONS = 64;
-/** Changes that come in quick succession go out together. The first of them goes at once. */
-const PACE_MS = 40;
 
 /** Gives the frames that bring a viewer from where it is to now, or nearer. */
 export type Pull = () => string[] | Promise<string[]>;
@@ -30,8 +28,10 @@ export class Viewer {
   private readonly due = new Set<Subscribed>();
   private sending = false;
 
+  /** The first change goes out at once, and those that follow within `paceMs` go together. */
   constructor(
     private readonly socket: WebSocket,
+    private readonly paceMs: () => number,
     private readonly describe: (error: unknown) => ErrorBody['error'],
   ) {
     socket.once('close', () => [...this.subscriptions.keys()].forEach((id) => this.unsubscribe(id)));
@@ -70,7 +70,7 @@ export class Viewer {
       for (const subscription of Array.from(this.due)) {
         if (this.due.delete(subscription)) await this.serve(subscription);
       }
-      await sleep(PACE_MS);
+      await sleep(this.paceMs());
     }
     this.sending = false;
   }

@@ -118,7 +118,7 @@ export class Loops {
           log.info({ end: readRun(project)?.end ?? 'left open' }, 'run ended');
           resolve();
         } catch (err) {
-          if (entry.underWay) log.error({ err }, 'run failed');
+          if (entry.underWay) logFailure(log, err);
           reject(err);
         } finally {
           this.active.delete(project.stateDir);
@@ -173,4 +173,10 @@ export class Loops {
     log.info({ task, attempt: id, outcome }, 'attempt ended');
     this.metrics.countAttempt(event.attempt);
   }
+}
+
+/** A refusal is the operator's to mend, and needs no stack. */
+function logFailure(log: Log, err: unknown): void {
+  if (isRefusal(err)) log.warn({ reason: err.message }, 'run ended early');
+  else log.error({ err }, 'run failed');
 }

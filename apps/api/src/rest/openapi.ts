@@ -1,13 +1,20 @@
 import * as z from 'zod';
 import { catalog } from '@lemming/commands/catalog.js';
 import { STATUS_OF } from '@lemming/commands/errors.js';
-import { hasBody, isScoped, type Name, routes } from '@lemming/commands/routes.js';
+import { hasBody, isScoped, type Name, OWN_PROJECT, routes } from '@lemming/commands/routes.js';
 import { jsonSchema, namedSchemas } from './named-schemas.js';
 import { type Described, ownRoutes } from './own-routes.js';
 import { idempotencyKeySchema, takesKey } from './repeats.js';
 
 const scope = {
-  project: z.string().min(1).describe("A project's name, or `-` for the one that the server was started in."),
+  project: z
+    .string()
+    .min(1)
+    .meta({
+      description:
+        "A project's name, or `-` for the folder that the server was started in, or its only project.",
+      examples: [OWN_PROJECT],
+    }),
   run: z
     .string()
     .min(1)
@@ -53,6 +60,8 @@ function operation(name: string, route: Described): object {
   const fields = Object.entries(input.properties ?? {});
   const inBody = fields.filter(([field]) => placeOf(field) === 'body');
   const required = input.required?.filter((field) => placeOf(field) === 'body') ?? [];
+  const rank = (field: string) =>
+    placeOf(field) === 'path' ? route.path.indexOf(`{${field}}`) : route.path.length;
   const parameters = fields
     .filter(([field]) => placeOf(field) !== 'body')
     .map(([field, schema]) => ({
@@ -61,7 +70,8 @@ function operation(name: string, route: Described): object {
       required: placeOf(field) === 'path' || input.required?.includes(field),
       description: typeof schema === 'object' ? schema.description : undefined,
       schema,
-    }));
+    }))
+    .sort((one, other) => rank(one.name) - rank(other.name));
   const key = {
     name: 'Idempotency-Key',
     in: 'header',
