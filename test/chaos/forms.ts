@@ -78,24 +78,28 @@ export async function composed(project: WitnessedProject): Promise<Form> {
     workers: 2,
     env: { LEMMING_MOUNTS: project.mount },
   });
-  const service = (name: 'api' | 'worker' | 'redis'): Victim => {
-    let id = '';
-    return {
-      takesAgentsAlong: name === 'api',
-      kill: async (random) => killContainer((id = anyOf(await stack.containers(name), random) ?? '')),
-      revive: () => until(() => spawnSync('docker', ['start', id]).status === 0),
-    };
-  };
-  const flush = 'REDISCLI_AUTH=$(cat /secrets/redis-password) redis-cli flushall';
+  const [api, workers, redis] = await Promise.all([
+    stack.containers('api'),
+    stack.containers('worker'),
+    stack.containers('redis'),
+  ]);
+  /** Starting a container that runs changes nothing. */
+  const revive = () => until(() => spawnSync('docker', ['start', ...redis, ...api, ...workers]).status === 0);
+  const all = (containers: string[], takesAgentsAlong: boolean): Victim => ({
+    takesAgentsAlong,
+    kill: () => spawnSync('docker', ['kill', ...containers]),
+    revive,
+  });
   const path = `/api/projects/${basename(project.folder)}/tasks`;
   return {
     promise: 15,
     victims: {
-      api: service('api'),
-      worker: service('worker'),
-      redis: service('redis'),
-      'redis, flushed': { kill: () => stack.compose('exec', '-T', 'redis', 'sh', '-c', flush) },
+      api: all(api, true),
+      worker: { kill: (random) => killContainer(anyOf(workers, random)), revive },
+      redis: all(redis, false),
+      'redis, flushed': { kill: () => stack.redis('flushall') },
       sandbox: { kill: (random) => killContainer(anyOf(stack.sandboxes(), random)) },
+      'every service': all([...api, ...workers, ...redis], true),
     },
     async add(description) {
       await until(() => stack.call('GET', '/api/health').catch(() => undefined));
