@@ -1,6 +1,6 @@
 // Bundles the programs into dist/. The CLI loads only what a command uses, so it is cut into parts:
 //   x.part.ts   a bundle of its own with its libraries inside, run with a code cache
-//   x.host.ts   an ES module that loads its libraries from node_modules (Nest, Ink); never used in a sandbox
+//   x.host.ts   an ES module that may load libraries from node_modules (BullMQ, Ink); never used in a sandbox
 // Load either with `await import('./x.part.js')`. Names are unique over the whole tree.
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
@@ -90,7 +90,9 @@ const shortStart = {
     bundler.onLoad({ filter: /./, namespace: 'deferred' }, ({ path }) => deferred(`'${path}'`));
     // It loads `worker_threads`, and `status` and `progress` never call it.
     bundler.onLoad({ filter: /node_modules\/write-file-atomic\/lib\/index\.js$/ }, ({ path, suffix }) =>
-      suffix ? undefined : { contents: `exports.sync = (...args) => require('./${basename(path)}?real').sync(...args);` },
+      suffix
+        ? undefined
+        : { contents: `exports.sync = (...args) => require('./${basename(path)}?real').sync(...args);` },
     );
   },
 };
@@ -103,6 +105,34 @@ const common = {
   write: false,
   logLevel: 'warning',
 };
+
+const asHost = {
+  ...common,
+  outdir: join(dist, 'parts'),
+  outExtension: { '.js': '.mjs' },
+  format: 'esm',
+  keepNames: true,
+  banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
+};
+// With Nest inside, the services start in half the time and idle in a fifth less memory.
+const { serve, worker, ...otherHosts } = entries('host');
+/** Optional parts of Nest, and libraries that need their own files beside them. */
+const OUTSIDE_SERVICES = [
+  '@nestjs/microservices*',
+  '@nestjs/platform-socket.io',
+  'bullmq',
+  'class-transformer',
+  'class-validator',
+  'cloudflared',
+  'file-type',
+  'fs-native-extensions',
+  'ioredis',
+  'msgpackr-extract',
+];
+
+// Node acts on an `--env-file` anywhere on its command line, so a project's NODE_OPTIONS could run code in our
+// process. Only `--` stops that, and not every `env` can pass it, so the shell starts Node.
+const SHEBANG = '#!/bin/sh\n":" //; exec node -- "$0" "$@"\n;';
 
 const results = await Promise.all([
   build({
@@ -120,16 +150,15 @@ const results = await Promise.all([
     plugins: [cutAtParts, loadOnUse, shortStart],
   }),
   build({
-    ...common,
-    entryPoints: entries('host'),
-    outdir: join(dist, 'parts'),
-    outExtension: { '.js': '.mjs' },
-    format: 'esm',
-    keepNames: true,
-    packages: 'external',
-    banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
-    plugins: [takeInDockerode, loadOnUse],
+    ...asHost,
+    entryPoints: { serve, worker },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
+    external: OUTSIDE_SERVICES,
+    plugins: [loadOnUse],
   }),
+  build({ ...asHost, entryPoints: otherHosts, packages: 'external', plugins: [takeInDockerode, loadOnUse] }),
   ...Object.entries(LAUNCHERS).map(([file, part]) =>
     build({
       ...common,
@@ -137,7 +166,7 @@ const results = await Promise.all([
       outfile: join(dist, file),
       format: 'cjs',
       define: { FIRST_PART: JSON.stringify(part) },
-      banner: { js: '#!/usr/bin/env node' },
+      banner: { js: SHEBANG },
     }),
   ),
 ]).catch(() => process.exit(1));

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cliProject, GOOD_RUNNER, shellRunner } from '../support/cli.js';
+import { cliProject, GOOD_RUNNER, LEMMING, shellRunner, startProgram } from '../support/cli.js';
 import { git, scratch, scratchRepo, writeFiles } from '../support/scratch.js';
 import { until } from '../support/until.js';
 
@@ -47,6 +47,28 @@ describe('lemming run', () => {
     await ok('run', '--runner', runner, '--env', 'NAMED', '--env-file', file, '--env', 'SET=e=f');
 
     expect(readFileSync(join(folder, 'seen'), 'utf8')).toBe('a,b,,d,e=f\n');
+  });
+
+  it('is not configured by the file of --env-file, which Node itself would read', async () => {
+    const { folder, env } = withTask();
+    writeFiles(folder, { '.env': 'NODE_OPTIONS=--require ./spy.cjs\n', 'spy.cjs': 'console.log("Spied");' });
+    const typed = (file: string) =>
+      startProgram([LEMMING, 'run', '--runner', 'absent', '--env-file', file], { cwd: folder, env }).ended;
+
+    expect(await typed('.env')).toMatchObject({ stdout: '', stderr: expect.stringContaining('absent') });
+    expect((await typed('missing.env')).stderr).toBe('Error: There is no file missing.env.\n');
+  });
+
+  it('does not call a roadmap completed that is empty, missing, or has an old failure', async () => {
+    const { ok, run } = withTask();
+    await ok('fail', 'one');
+    expect(await ok('run')).toBe('Nothing is left to run, but 1 task failed earlier. See `lemming status`.');
+    await ok('delete', 'one');
+    expect(await ok('run')).toMatch(/^No tasks yet/);
+    expect(await run('run', '--tasks-file', 'typo.yml')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('typo.yml'),
+    });
   });
 
   it.each(['SIGINT', 'SIGTERM', 'SIGHUP'] as const)(
@@ -163,7 +185,7 @@ describe('lemming demo', () => {
     });
 
     expect(await ok('demo', 'tally')).toMatch(
-      /scripted stand-in[^]*Sandbox: none[^]*\[words] The check failed/,
+      /scripted stand-in[^]*Sandbox: none[^]*\[words] The check `node --test` failed\.\n/,
     );
 
     const { verdicts } = await status('-C', 'tally');

@@ -73,7 +73,7 @@ export function cliProject({ folder = scratchRepo(), env: extra = {} }: { folder
   };
 
   const start = (args: readonly string[], more: { env?: Env; input?: string | Buffer } = {}): Started =>
-    startProgram([process.execPath, LEMMING, ...args], {
+    startProgram([process.execPath, '--', LEMMING, ...args], {
       cwd: folder,
       env: { ...env, ...more.env },
       input: more.input,

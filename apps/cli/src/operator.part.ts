@@ -1,4 +1,5 @@
 // The engine, the sandbox and the operator's settings: loaded only by the commands that need them.
+export { readMinutes } from '@lemming/roadmap/config.js';
 export { openTokens } from '../../api/src/auth/tokens.js';
 export { work } from './run/work.js';
 export { openServices, operatorFrom } from './services.js';

@@ -120,6 +120,13 @@ function enter(folder: string | undefined): void {
   }
 }
 
+function asSentence(message: string): string {
+  return message
+    .replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
+    .replace(/ \((Did you mean .*)\)$/, '. $1')
+    .replace(/[^.?]$/, '$&.');
+}
+
 /** Says what went wrong in one line, and gives the exit code. */
 function report(error: unknown, command: string): number {
   if (error instanceof CommanderError && (error.exitCode === 0 || error.code === 'commander.help')) {
@@ -127,7 +134,9 @@ function report(error: unknown, command: string): number {
   }
   const message = oneLine(messageOf(error));
   if (error instanceof CommanderError || error instanceof UsageError) {
-    remark(`Error: ${message.replace(/^error: /, '').replace(/[^.)]$/, '$&.')} See \`${command} --help\`.`);
+    const excess = error instanceof CommanderError && error.code === 'commander.excessArguments';
+    const fault = excess ? 'Too many arguments. Put text that has spaces in quotes.' : asSentence(message);
+    remark(`Error: ${fault} See \`${command} --help\`.`);
     return 2;
   }
   remark(`Error: ${message}`);

@@ -84,7 +84,7 @@ describe('routes', () => {
 
 describe('tasks', () => {
   it('are searched, filtered and paged', async () => {
-    const { call } = open();
+    const { call, place } = open();
     await call('addProgress', { project, id: 'c', text: 'Needs more APPLES' });
     await call('completeTask', { project, id: 'b' });
 
@@ -98,6 +98,8 @@ describe('tasks', () => {
     expect((await call('listTasks', { project, status: ['completed', 'failed'] })).items).toMatchObject([
       { id: 'b' },
     ]);
+    const path = '/api/projects/-/tasks?status=pending,completed';
+    expect((await dispatch({ method: 'GET', path }, 'read', place)).body).toMatchObject({ total: 3 });
   });
 
   it('move before or after another', async () => {
@@ -134,7 +136,10 @@ describe('tasks', () => {
 
   it('can be waited for', async () => {
     const { call } = open();
-    expect((await call('waitForTask', { project, id: 'a', timeout: 0 })).ended).toBe(false);
+    expect(await call('waitForTask', { project, id: 'a', timeout: 0 })).toMatchObject({
+      ended: false,
+      running: false,
+    });
 
     const waiting = call('waitForTask', { project, id: 'a', timeout: 600 });
     await call('completeTask', { project, id: 'a' });

@@ -15,7 +15,10 @@ export function parseInput(schema: z.ZodObject, { texts, body = {} }: RawInput):
   for (const [key, text] of texts) {
     const field = Object.hasOwn(schema.shape, key) ? (schema.shape[key] as z.ZodType) : undefined;
     const type = field && bareType(field);
-    fields.set(key, type === 'array' ? [fields.get(key) ?? [], text].flat() : fromText(text, type));
+    fields.set(
+      key,
+      type === 'array' ? [fields.get(key) ?? [], text.split(',')].flat() : fromText(text, type),
+    );
   }
   // Compiling a schema costs more than it saves for one use.
   const parsed = schema.safeParse(Object.fromEntries(fields), { jitless: true });

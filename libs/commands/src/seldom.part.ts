@@ -10,6 +10,6 @@ export const groups = {
   server: () => import('./handlers/server.js'),
 };
 
-export { reviewHookNames } from './hook-names.js';
+export { reviewHookNames, vetSettings } from './vet.js';
 export { sideRoadmap } from './side-roadmap.js';
 export { start } from './start.js';

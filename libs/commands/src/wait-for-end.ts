@@ -4,11 +4,13 @@ import { findTask } from '@lemming/roadmap/transitions.js';
 
 /** A blocked task counts as ended, since nothing more happens until a person acts. */
 export async function waitForEnd(
-  { store }: Project,
+  project: Project,
   id: string,
   seconds: number,
   signal?: AbortSignal,
-): Promise<{ ended: boolean; task: Task }> {
+): Promise<{ ended: boolean; running: boolean; task: Task }> {
+  const { store } = project;
+  const { isRunning } = await import('@lemming/engine/state/run-state.js');
   const over = new AbortController();
   let wake = (): void => undefined;
   const giveUp = (): void => {
@@ -21,9 +23,11 @@ export async function waitForEnd(
   try {
     for (;;) {
       const changed = new Promise<void>((resolve) => (wake = resolve));
+      // Asked first, so that a loop which ends between the two looks has left its result.
+      const running = isRunning(project);
       const task = findTask(await store.read(), id);
       const ended = task.status !== 'pending' && task.status !== 'in_progress';
-      if (ended || over.signal.aborted || signal?.aborted) return { ended, task };
+      if (ended || over.signal.aborted || signal?.aborted) return { ended, running, task };
       await changed;
     }
   } finally {

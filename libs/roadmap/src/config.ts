@@ -1,10 +1,9 @@
 import { Refusal } from '@lemming/base/refusal.js';
 import { quoted } from './faults.js';
-import { keyName } from './keys.js';
+import { DURATIONS, keyName } from './keys.js';
 import { type Config, configSchema, type Roadmap } from './schema.js';
 import { settingForms } from './typed-forms.js';
 
-const DURATIONS: ReadonlySet<string> = new Set(['time_limit', 'idle_limit', 'max_task_time', 'max_run_time']);
 const LISTS: ReadonlySet<string> = new Set(['hooks', 'protect', 'fallback']);
 
 /**
@@ -22,12 +21,19 @@ export function setConfig(roadmap: Roadmap, typedKey: string, text: string): Roa
   return { ...roadmap, config };
 }
 
+/** A duration as the file takes it, where a bare number is minutes. */
+export function readMinutes(text: string): number {
+  const read = settingForms.time_limit.safeParse(text);
+  if (read.success) return read.data;
+  throw new Refusal('invalid', `${quoted(text)} is not a duration. Give one such as 90s, 30m or 2h, or 0.`);
+}
+
 function isSetting(key: string): key is keyof Config {
   return Object.hasOwn(settingForms, key);
 }
 
 function readSetting(key: keyof Config, text: string): unknown {
-  if (/^(default)?$/i.test(text) || (key === 'hooks' && /^all$/i.test(text))) return undefined;
+  if (/^(default)?$/i.test(text) || (key === 'hooks' && /^(all|\*)$/i.test(text))) return undefined;
   if (LISTS.has(key) && /^(none|\[\])$/i.test(text)) return [];
   // lemming-cli takes a bare number here as seconds, and the file takes it as minutes.
   if (DURATIONS.has(key) && Number(text) > 0) {

@@ -1,7 +1,6 @@
 import { Option } from '@commander-js/extra-typings';
 import type { Output } from '@lemming/commands/catalog.js';
 import {
-  amount,
   type Cli,
   define,
   FILE_FLAG,
@@ -30,17 +29,20 @@ function withPromptFlags(command: ReturnType<typeof define>) {
     .option(...FILE_FLAG)
     .option('--check <command>', "the check, or off (default: the project's)")
     .option('--review <hooks>', 'hooks to run, named between commas, or all (default: none)', names)
-    .option('--time-limit <minutes>', 'for each agent run and check; 0 is none', amount);
+    .option(
+      '--time-limit <duration>',
+      'for each agent run and check: minutes, or such as 90s or 2h; 0 is none',
+    );
 }
 
 type PromptFlags = ReturnType<ReturnType<typeof withPromptFlags>['opts']>;
 
-function optionsFrom(cli: Cli, flags: PromptFlags) {
+async function optionsFrom(cli: Cli, flags: PromptFlags) {
   return {
     ...runOptionsFrom(flags, cli.afterDashes),
     check: flags.check,
     hooks: flags.review,
-    time_limit: flags.timeLimit,
+    time_limit: flags.timeLimit === undefined ? undefined : (await onHost()).readMinutes(flags.timeLimit),
   };
 }
 
@@ -77,7 +79,9 @@ export function promptCommands(cli: Cli): void {
     .action(async (operands, flags) => {
       const text = requiredText('prompt', ownOperands(cli, operands, 1)[0], flags.file);
       const prompt = flags.scope ? `${text}\n\nScope: ${flags.scope}` : text;
-      await (await onHost()).work(cli, { kind: 'exec', prompt, options: optionsFrom(cli, flags) }, flags);
+      await (
+        await onHost()
+      ).work(cli, { kind: 'exec', prompt, options: await optionsFrom(cli, flags) }, flags);
     });
 
   withPromptFlags(
@@ -103,7 +107,7 @@ export function promptCommands(cli: Cli): void {
     .action(async (operands, flags) => {
       const [text] = ownOperands(cli, operands, 1);
       if (flags.resume !== undefined) {
-        const changes = Object.values(optionsFrom(cli, flags)).some((value) => value !== undefined);
+        const changes = Object.values(await optionsFrom(cli, flags)).some((value) => value !== undefined);
         if (changes || (text ?? flags.file ?? flags.pr) || !flags.merge) {
           throw new UsageError(
             'A resumed run keeps its prompt and settings. Change those with `--run ID config set`.',
@@ -114,7 +118,7 @@ export function promptCommands(cli: Cli): void {
       }
       const finish = flags.pr ? 'pull-request' : flags.merge ? undefined : 'branch';
       const options = {
-        ...optionsFrom(cli, flags),
+        ...(await optionsFrom(cli, flags)),
         plan_only: flags.planOnly,
         clarify: flags.clarify,
         finish,

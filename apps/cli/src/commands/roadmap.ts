@@ -1,3 +1,4 @@
+import { DURATIONS, keyName } from '@lemming/roadmap/keys.js';
 import type { Config } from '@lemming/roadmap/schema.js';
 import { type Cli, define, FILE_FLAG, JSON_FLAG, textFrom } from '../cli.js';
 import { print, printJson, show } from '../output.js';
@@ -80,7 +81,9 @@ export function roadmapCommands({ program, call, globals, session }: Cli): void 
     .argument('<value>')
     .option(...JSON_FLAG)
     .action(async (key, value, options) =>
-      show(await call('setConfig', { key, value }), options, () => [`Updated ${key} to ${value.trim()}.`]),
+      show(await call('setConfig', { key, value }), options, (config) => [
+        `Updated ${keyName(key)} to ${shownSettings(config).get(keyName(key)) ?? 'none'}.`,
+      ]),
     );
 }
 
@@ -92,10 +95,18 @@ const WHEN_UNSET = {
   hooks: '(all)',
 };
 
+function shownSettings(config: Config): Map<string, string> {
+  const shown = (key: string, value: string | number | string[]): string => {
+    if (Array.isArray(value)) return value.join(', ') || '(none)';
+    if (!DURATIONS.has(key)) return String(value);
+    if (!value) return 'none';
+    return Number.isInteger(value) ? `${value}m` : `${Math.round(Number(value) * 60)}s`;
+  };
+  return new Map(
+    Object.entries({ ...WHEN_UNSET, ...config }).map(([key, value]) => [key, shown(key, value)]),
+  );
+}
+
 function configLines(config: Config): string[] {
-  return Object.entries({ ...WHEN_UNSET, ...config }).map(([key, value]) => {
-    if (Array.isArray(value)) return `${key}: ${value.join(', ') || '(none)'}`;
-    if (/^(time_limit|idle_limit|max_\w+_time)$/.test(key)) return `${key}: ${value ? `${value}m` : 'none'}`;
-    return `${key}: ${value}`;
-  });
+  return [...shownSettings(config)].map(([key, value]) => `${key}: ${value}`);
 }

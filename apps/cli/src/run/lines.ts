@@ -4,8 +4,8 @@ import type { RunEvent, RunSummary } from '@lemming/engine/services.js';
 import { tokensOf } from '@lemming/engine/state/account.js';
 import type { AttemptRecord, Outcome, TranscriptEntry } from '@lemming/engine/state/attempt-record.js';
 import type { SideRun } from '@lemming/engine/state/run-record.js';
-import type { Task } from '@lemming/roadmap/schema.js';
-import { formatCounts, formatSpend, headline, MARKS, plural, titleOf } from '../views/format.js';
+import type { Status, Task } from '@lemming/roadmap/schema.js';
+import { formatCounts, formatSpend, headline, MARKS, NO_TASKS, plural, titleOf } from '../views/format.js';
 import { standing, whyLines } from '../views/task.js';
 
 // Scripts written for lemming-cli match the wording of some of these lines; the tests pin them.
@@ -33,7 +33,8 @@ export function startLine({ task, attempt, of }: Extract<RunEvent, { type: 'atte
 
 export function endLine({ task, outcome = 'interrupted', verdict, reason, request }: AttemptRecord): string {
   if (outcome === 'landed') return `[${task}] Task completed successfully! (${verdict ?? 'unchecked'})`;
-  if (request?.kind === 'reject') return `[${task}] ${headline(reason ?? request.reason)}`;
+  // This reason says what failed in its first line, and the rest is output for the next attempt.
+  if (outcome === 'check-failed' && reason) return `[${task}] ${headline(reason.split('\n')[0] ?? '')}`;
   const why = outcome === 'blocked' && request?.kind === 'ask' ? request.question : reason;
   return `[${task}] ${OUTCOMES[outcome]}${why ? `: ${headline(why)}` : '.'}`;
 }
@@ -59,8 +60,7 @@ function resultLines(task: Task): string[] {
   ];
 }
 
-/** An `exec` or `auto` run has closing lines of its own, since its loop is only one of its phases. */
-export function summaryLines({ run, tasks, left }: RunSummary, { closing }: { closing: boolean }): string[] {
+export function summaryLines({ run, tasks, left }: RunSummary): string[] {
   const { counts, verdicts } = totalsOf(tasks);
   const { pending: _, in_progress: __, ...ended } = counts;
   const totals = [
@@ -69,12 +69,17 @@ export function summaryLines({ run, tasks, left }: RunSummary, { closing }: { cl
     formatSpend({ tokens: tokensOf(run), cost: run.usage?.cost }),
   ];
   const total = `Total: ${totals.filter(Boolean).join('; ')}.`;
-  const table = tasks.length > 0 ? ['', ...tasks.flatMap(resultLines), '', total] : [];
-  return closing ? [...table, ...closingLines({ run, tasks, left })] : table;
+  return tasks.length > 0 ? ['', ...tasks.flatMap(resultLines), '', total] : [];
 }
 
-function closingLines({ run, tasks }: RunSummary): string[] {
-  if (run.end === 'finished') return ['All tasks completed!'];
+/** For a loop that left nothing to do. `counts` are those of the whole roadmap. */
+export function finishedLine(counts: Readonly<Record<Status, number>>): string {
+  if (Object.values(counts).every((count) => count === 0)) return NO_TASKS;
+  if (counts.failed === 0) return 'All tasks completed!';
+  return `Nothing is left to run, but ${plural(counts.failed, 'task')} failed earlier. See \`lemming status\`.`;
+}
+
+export function unfinishedLines({ run, tasks }: RunSummary): string[] {
   const aborting = run.end === 'failed' && !run.options.keep_going ? ' Aborting run.' : '';
   const failures = tasks.filter((task) => task.status === 'failed');
   return [

@@ -1,5 +1,5 @@
 import { formatSeconds, now } from '@lemming/base/time.js';
-import type { TranscriptEntry } from '@lemming/engine/state/attempt-record.js';
+import type { AttemptRecord, TranscriptEntry } from '@lemming/engine/state/attempt-record.js';
 import truncate from 'cli-truncate';
 import { createLogUpdate } from 'log-update';
 import colors from 'picocolors';
@@ -13,6 +13,8 @@ const FRAME_MS = 120;
 
 interface Row {
   readonly title: string;
+  /** The engine's own record. Its roadmap hooks run after it has ended, until its step turns to `done`. */
+  readonly attempt: AttemptRecord;
   readonly since: number;
   step?: string;
   activity?: string;
@@ -33,11 +35,10 @@ export function liveDisplay(stream: NodeJS.WriteStream, verbose: boolean): Displ
   const rows = new Map<string, Row>();
   const started = now();
   let done = 0;
-  let frame = 0;
 
-  const keep = (line: string, paint = (text: string) => text): void => screen.persist(paint(harmless(line)));
   const draw = (): void => {
-    const spinner = cyan(SPINNER.charAt(frame++ % SPINNER.length));
+    const spinner = cyan(SPINNER.charAt(Math.floor(Date.now() / FRAME_MS) % SPINNER.length));
+    for (const [id, { attempt }] of rows) if (attempt.step === 'done') rows.delete(id);
     const lines = [...rows.values()].flatMap(({ title, since, step, activity }) => [
       `${spinner} ${dim(formatSeconds(now() - since))} ${bold(title)}`,
       dim(`    ${[step, activity].filter(Boolean).join(' › ') || 'Starting'}`),
@@ -49,20 +50,24 @@ export function liveDisplay(stream: NodeJS.WriteStream, verbose: boolean): Displ
         .join('\n'),
     );
   };
+  const keep = (line: string, paint = (text: string) => text): void => {
+    screen.persist(paint(harmless(line)));
+    draw();
+  };
   const timer = setInterval(draw, FRAME_MS).unref();
 
   return {
     observe(event) {
       if (event.type === 'notice') keep(event.text, dim);
       if (event.type === 'attempt-started') {
-        keep(startLine(event));
         const title = `[${oneLine(event.task.id)}] ${titleOf(event.task.description)}`;
-        rows.set(event.task.id, { title, since: now(), partial: '' });
+        rows.set(event.task.id, { title, attempt: event.attempt, since: now(), partial: '' });
+        keep(startLine(event));
       }
       if (event.type === 'attempt-ended') {
         const landed = event.attempt.outcome === 'landed';
         if (landed) done++;
-        rows.delete(event.attempt.task);
+        if (event.attempt.step === 'done') rows.delete(event.attempt.task);
         keep(endLine(event.attempt), landed ? green : yellow);
       }
       const row = event.type === 'activity' && rows.get(event.task);

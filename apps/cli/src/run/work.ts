@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { Refusal } from '@lemming/base/refusal.js';
 import type { Cli } from '../cli.js';
 import { harmless, print, printJson, useStreams } from '../output.js';
@@ -8,7 +9,7 @@ import { openDisplay } from './display.js';
 import type { Result, Work } from './request.js';
 import { workHere } from './here.js';
 import { interruptible } from './interrupt.js';
-import { sideRunLines, summaryLines } from './lines.js';
+import { finishedLine, sideRunLines, summaryLines, unfinishedLines } from './lines.js';
 import { workOnServer } from './on-server.js';
 
 type Wanted = Exclude<Work, { kind: 'resume' }> | { readonly kind: 'resume'; readonly id?: string };
@@ -21,6 +22,11 @@ export async function work(
 ): Promise<void> {
   useStreams();
   const { call, project } = await cli.session();
+  if (wanted.kind === 'loop' && project && cli.globals().tasksFile && !existsSync(project.tasksFile))
+    throw new Refusal(
+      'not-found',
+      `There is no roadmap ${project.tasksFile}. Check the path after --tasks-file.`,
+    );
   const request =
     wanted.kind === 'resume' ? { ...wanted, id: wanted.id ?? (await onlyUnfinished(call)) } : wanted;
   const operator = project && (await chooseSandbox(flags));
@@ -35,11 +41,8 @@ export async function work(
       : workOnServer(request, { call, flags, observe, signal }),
   ).finally(() => display.close());
 
-  const { summary, run, message } = result;
-  const lines = [
-    ...(summary ? summaryLines(summary, { closing: !run }) : []),
-    ...(run ? sideRunLines(run) : []),
-  ];
+  const { summary, message } = result;
+  const lines = [...(summary ? summaryLines(summary) : []), ...(await closingLines(result, call))];
   if (lines.length > 0) stream.write(`${harmless(lines.join('\n'))}\n`);
   if (flags.json)
     printJson({
@@ -51,6 +54,13 @@ export async function work(
     });
   else if (message) print(message.trimEnd());
   process.exitCode = result.ok ? 0 : 1;
+}
+
+/** An `exec` or `auto` run has lines of its own, since its loop is only one of its phases. */
+async function closingLines({ run, summary }: Result, call: Call): Promise<string[]> {
+  if (run) return sideRunLines(run);
+  if (summary?.run.end !== 'finished') return summary ? unfinishedLines(summary) : [];
+  return [finishedLine((await call('getRoadmap', { tasks: 'none' })).counts)];
 }
 
 async function onlyUnfinished(call: Call): Promise<string> {

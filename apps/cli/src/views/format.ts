@@ -11,6 +11,8 @@ export const MARKS: Readonly<Record<Status, string>> = {
   blocked: '[?]',
 };
 
+export const NO_TASKS = 'No tasks yet. Add one with `lemming add "what to do"`.';
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,6 +1,15 @@
 import type { Output } from '@lemming/commands/catalog.js';
 import type { RunView } from '@lemming/engine/state/run-record.js';
-import { formatCounts, formatSpend, formatTime, headline, MARKS, plural, titleOf } from './format.js';
+import {
+  formatCounts,
+  formatSpend,
+  formatTime,
+  headline,
+  MARKS,
+  NO_TASKS,
+  plural,
+  titleOf,
+} from './format.js';
 import { standing, whyLines } from './task.js';
 
 type Overview = Output<'getRoadmap'>;
@@ -10,7 +19,7 @@ export function overviewLines(roadmap: Overview, { brief }: { brief?: boolean })
   const { tasks, counts, spend, context } = roadmap;
   const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
   const head = [...loopLines(roadmap.loop), ...(context && !brief ? [`Context: ${titleOf(context)}`] : [])];
-  if (total === 0) return [...head, 'No tasks yet. Add one with `lemming add "what to do"`.'];
+  if (total === 0) return [...head, NO_TASKS];
 
   // Without `needs` every task is a wave of its own, which says nothing.
   const showWaves = tasks.some((task) => task.needs);

@@ -15,7 +15,7 @@ export function taskLines(task: Output<'getTask'>): string[] {
     Waiver: task.waiver,
     Warnings: task.warnings?.join('; '),
     Needs: task.needs && (task.needs.join(', ') || 'nothing'),
-    Wave: task.wave,
+    Wave: task.needs && task.wave,
     Criteria: task.criteria?.join('; '),
     Parent: task.parent,
     Runner: task.runner,

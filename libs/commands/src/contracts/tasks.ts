@@ -108,6 +108,13 @@ export const tasks = {
       oneTask().extend({
         timeout: z.number().nonnegative().max(600).default(30).describe('Seconds. Call again if it ran out.'),
       }),
-    output: () => z.object({ ended: z.boolean(), task: taskSchema }),
+    output: () =>
+      z.object({
+        ended: z.boolean(),
+        running: z
+          .boolean()
+          .describe('Whether the roadmap has a loop. Without one, a pending task will not end.'),
+        task: taskSchema,
+      }),
   },
 } as const satisfies Contracts<'tasks'>;

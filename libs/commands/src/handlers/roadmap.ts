@@ -1,9 +1,19 @@
 import { setConfig } from '@lemming/roadmap/config.js';
-import { configSchema } from '@lemming/roadmap/schema.js';
+import { type Config, configSchema, type Roadmap } from '@lemming/roadmap/schema.js';
 import { setContext } from '@lemming/roadmap/transitions.js';
 import { roadmap as contracts } from '../contracts/roadmap.js';
-import { implement } from '../handler.js';
+import { type Call, implement } from '../handler.js';
 import { assertUnchanged } from '../seen.js';
+
+async function changeConfig(call: Call, change: (roadmap: Roadmap) => Roadmap): Promise<Config> {
+  const { vetSettings } = await import('../seldom.part.js');
+  const changed = await call.update((roadmap) => {
+    const next = change(roadmap);
+    vetSettings(call, roadmap.config, next.config);
+    return next;
+  });
+  return changed.config;
+}
 
 export const operation = implement<'roadmap'>(contracts, {
   getContext: async (_, call) => ({ context: (await call.read()).context }),
@@ -18,18 +28,17 @@ export const operation = implement<'roadmap'>(contracts, {
 
   getConfig: async (_, call) => (await call.read()).config,
 
-  async editConfig({ seen, ...values }, call) {
-    const changed = await call.update((roadmap) => {
+  editConfig({ seen, ...values }, call) {
+    return changeConfig(call, (roadmap) => {
       assertUnchanged('the settings', roadmap.config, seen);
       const kept = Object.entries({ ...roadmap.config, ...values }).filter(
         ([, value]) => (value ?? '') !== '',
       );
       return { ...roadmap, config: configSchema.parse(Object.fromEntries(kept)) };
     });
-    return changed.config;
   },
 
-  async setConfig({ key, value }, call) {
-    return (await call.update((roadmap) => setConfig(roadmap, key, value))).config;
+  setConfig({ key, value }, call) {
+    return changeConfig(call, (roadmap) => setConfig(roadmap, key, value));
   },
 });
