@@ -38,7 +38,7 @@ export const settingsSchema = z.strictObject({
   agents: list.pipe(z.array(word(...AGENTS))).default(['claude', 'codex']),
   /** The network of image builds, for engines whose default bridge has no way out. */
   build_network: z.string().optional(),
-  /** Extra mounts for agents, each `HOST_PATH:SANDBOX_PATH[:rw]`. */
+  /** Extra mounts, each `HOST_PATH:SANDBOX_PATH[:rw]`. Checks get only those that are read-only. */
   mounts: list.pipe(z.array(mount)).default([]),
   network: word('none', 'default', 'open').default('default'),
   /** Extra egress: `host`, `*.host` or `host:port`. */

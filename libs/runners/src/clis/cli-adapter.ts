@@ -2,6 +2,7 @@ import type { Operator } from '@lemming/base/operator.js';
 import type { Adapter, Words } from '../adapter.js';
 import { hasFlag, isTemplate } from '../command-line.js';
 import { chooseLogin, describeLogin, loginRemedy } from '../credentials/login.js';
+import { ownUrl } from '../credentials/providers.js';
 import { relocate, requireProgram } from '../program.js';
 import { createReader } from '../reading/reader.js';
 import type { RunnerPlan, RunnerRequest } from '../runner.js';
@@ -45,6 +46,10 @@ async function plan(
     request.defaults && !isTemplate(words) && !hasFlag(given, spellingsOf(cli, '--output-format'));
   const remedy = login.kind === 'api-key' ? `Check ${login.key.variable}.` : loginRemedy(loginRequest);
   const hostLogin = login.kind === 'host-login';
+  const ownHosts = cli.login
+    .providers(model)
+    .flatMap((provider) => ownUrl(provider, operator) ?? [])
+    .map((url) => new URL(url).host);
   // Last, so that nothing can fail while the lease is held.
   const lease = login.kind === 'subscription' ? await login.subscription.lease(signal) : undefined;
   return {
@@ -59,7 +64,7 @@ async function plan(
     gateway:
       login.kind === 'api-key'
         ? { runnerHosts: [], model: login.key.route }
-        : { runnerHosts: cli.login.hosts },
+        : { runnerHosts: [...cli.login.hosts, ...ownHosts] },
     secrets: login.kind === 'api-key' ? [login.key.value] : (lease?.secrets ?? []),
     reader: createReader(cli.parser(ourFlags), remedy),
     finish: async (returned) => lease?.finish(returned),

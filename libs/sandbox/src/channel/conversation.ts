@@ -78,7 +78,7 @@ export class Conversation {
   private accept(stream: ServerHttp2Stream, headers: IncomingHttpHeaders): void {
     const path = headers[':path'];
     if (path === ROUTES.order) return reply(stream, 200, JSON.stringify(this.parties.order));
-    if (path === ROUTES.tunnel) return this.tunnel(stream);
+    if (path === ROUTES.tunnel) return this.tunnel(stream, headers.port);
     if (path === ROUTES.stop) {
       return void Promise.race([this.stopping.promise, this.channel.closed]).then(() => reply(stream, 200));
     }
@@ -92,10 +92,10 @@ export class Conversation {
     this.calls.add(call);
   }
 
-  private tunnel(stream: ServerHttp2Stream): void {
+  private tunnel(stream: ServerHttp2Stream, port: unknown): void {
     if (stream.closed) return;
     stream.respond({ ':status': 200 });
-    this.parties.gateway.accept(connectionOf(stream));
+    this.parties.gateway.accept(connectionOf(stream), port === undefined ? undefined : Number(port));
   }
 
   private async serve(stream: ServerHttp2Stream, headers: IncomingHttpHeaders): Promise<void> {

@@ -17,7 +17,7 @@ export const ROUTES = {
   save: '/save',
   /** Takes the bytes of the output that the `stream` header names. */
   output: '/output',
-  /** One connection to the supervisor's port, byte for byte. The gateway is at the other end. */
+  /** One connection, byte for byte: to the gateway, or to the one of `hostPorts` that the `port` header names. */
   tunnel: '/tunnel',
 } as const;
 
@@ -25,7 +25,7 @@ export const WINDOW_BYTES = 512 * 1024;
 export const MAX_TUNNELS = 200;
 export const MAX_KEPT_FILE_BYTES = 16 * 1024 * 1024;
 
-/** All that a supervisor learns of its job. It holds no key, and none of the gateway's rules. */
+/** All that a supervisor learns of its job. It holds no key. */
 export interface Order extends Setting {
   readonly token: string;
   /** Absent where the folder is the user's own. */
@@ -49,6 +49,8 @@ export interface Setting {
   readonly env: Readonly<Record<string, string>>;
   /** Whether programs are pointed at the gateway's proxy. */
   readonly proxy: boolean;
+  /** Ports of the host's loopback that appear on the sandbox's own, since no client sends `localhost` to a proxy. */
+  readonly hostPorts?: readonly number[];
 }
 
 export type Report =

@@ -40,6 +40,14 @@ describeOnBoth('checkouts', (sandbox) => {
     expect(third).toMatchObject({ stdout: 'run\nrun\n', saves: [] });
   });
 
+  it('set up again where a reset has removed what the setup built', async () => {
+    const rig = await startRig(sandbox, { files: { '.gitignore': 'dist\n' } });
+    const job = { setup: { command: 'echo built > dist', key: 'one', required: true }, saves: false };
+    await rig.run('true', job);
+
+    expect((await rig.run('cat dist', job)).stdout).toBe('built\n');
+  });
+
   it('are never shared between projects, pools or jobs that run at once', async () => {
     const rig = await startRig(sandbox);
     const busy = rig.start('echo up; sleep 600', { setup: INSTALL });

@@ -36,7 +36,8 @@ export function containerSpec({
     Target,
     VolumeOptions: { Labels: labels } as Docker.MountSettings['VolumeOptions'],
   });
-  const extra = place.pool === 'agent' ? settings.mounts : [];
+  // A check gets nothing that an agent could have written to.
+  const extra = settings.mounts.filter(({ writable }) => place.pool === 'agent' || !writable);
   const memory = settings.memory_mb * 1024 * 1024;
   return {
     Image: image,

@@ -1,9 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Operator } from '@lemming/base/operator.js';
+import type { Job } from '@lemming/queue/job.js';
 import type Docker from 'dockerode';
 import type { Backend, Place, Progress, Sandbox } from '../backend.js';
 import type { Setting } from '../channel/protocol.js';
+import { hostPortsOf } from '../gateway/egress.js';
 import { ignore, within } from '../settle.js';
 import { attach } from './attach.js';
 import { containerSpec, HOSTS_FILE, WORKSPACE } from './container-spec.js';
@@ -75,8 +77,9 @@ export class DockerBackend implements Backend {
     }
   }
 
-  setting(): Setting {
-    return { folder: WORKSPACE, env: {}, proxy: true };
+  setting({ gateway }: Job): Setting {
+    const hostPorts = [...new Set(hostPortsOf(gateway).map(({ port }) => port))];
+    return { folder: WORKSPACE, env: {}, proxy: true, hostPorts };
   }
 
   async destroy(id: string): Promise<void> {

@@ -18,12 +18,14 @@ describeOnDocker('a container', () => {
     const own = `const server = http.createServer((_, r) => r.end("own")).listen(0, "localhost", async () => { console.log(await (await fetch("http://localhost:" + server.address().port)).text()); process.exit() })`;
     const run = await rig.run(
       `tail -n +3 /proc/net/dev | cut -d: -f1 | xargs; node -e '${own}'
-       curl -s ${allowed?.url} || echo unreachable
-       for url in ${allowed?.url} ${other?.url}; do curl -fs --noproxy '' $url || echo refused; done`,
+       for url in ${allowed?.url} ${other?.url}; do
+         curl -s $url || echo unreachable
+         curl -fs --noproxy '' $url || echo refused
+       done`,
       { gateway: { ...RULES, allowHosts: [`127.0.0.1:${allowed?.port}`] } },
     );
 
-    expect(run.stdout).toMatch(/^lo\b(?!.*eth).*\nown\nunreachable\npage\nrefused\n$/);
+    expect(run.stdout).toMatch(/^lo\b(?!.*eth).*\nown\npage\npage\nunreachable\nrefused\n$/);
     expect(run.notices).toContainEqual(
       expect.objectContaining({ kind: 'egress-refused', port: other?.port }),
     );
@@ -32,7 +34,7 @@ describeOnDocker('a container', () => {
   it('has no privileges, no engine and no host file but those that the operator mounts', async () => {
     const [shared, hidden] = [scratch({ 'data.txt': 'shared\n' }), scratch({ 'data.txt': 'hidden\n' })];
     chmodSync(shared, 0o777);
-    const rig = await startRig('docker', { env: { LEMMING_MOUNTS: `${shared}:/shared` } });
+    const rig = await startRig('docker', { env: { LEMMING_MOUNTS: `${shared}:/shared,${shared}:/both:rw` } });
     const run = await rig.run(`
       id -u; grep -E '^(CapEff|CapBnd|NoNewPrivs)' /proc/self/status | cut -f2 | xargs
       find / -xdev -type s 2>/dev/null; ls -d /run/docker.sock ${hidden} ${rig.home} ${rig.folder}
@@ -41,7 +43,9 @@ describeOnDocker('a container', () => {
 
     expect(run.stdout).toBe('1000\n0000000000000000 0000000000000000 1\nshared\n3\n');
     expect(existsSync(join(shared, 'x'))).toBe(false);
-    expect((await rig.run('ls /shared || echo none', { pool: 'check' })).stdout).toBe('none\n');
+    const mounts = 'ls /shared; touch /both/y || echo none';
+    expect((await rig.run(mounts, { pool: 'check' })).stdout).toBe('data.txt\nnone\n');
+    expect((await rig.run(mounts)).stdout).toBe('data.txt\n');
   });
 
   it('uses a key that is nowhere in it, and shows nothing of its job to the engine', async () => {

@@ -2,7 +2,7 @@ import { isIP } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { Refusal } from '@lemming/base/refusal.js';
 import type { GatewayRules } from '@lemming/queue/job.js';
-import { kindOf, parseAuthority, type Target, throughAlias } from './addresses.js';
+import { isLoopback, kindOf, parseAuthority, type Target, throughAlias } from './addresses.js';
 import { DEFAULT_HOSTS } from './default-hosts.js';
 import type { Network } from './network.js';
 import { tunnelThrough } from './outer-proxy.js';
@@ -28,6 +28,14 @@ export function trustIn(target: Target, rules: GatewayRules): Trust {
     'forbidden',
     rules.network === 'none' ? 'the network setting is none' : 'it is not an allowed host',
   );
+}
+
+/** The ports of the host's loopback that the operator named. */
+export function hostPortsOf({ allowHosts }: GatewayRules): Target[] {
+  return allowHosts.flatMap((text) => {
+    const { host = '', port } = parseAuthority(text) ?? {};
+    return port && isLoopback(host) ? { host, port } : [];
+  });
 }
 
 /** Resolves once and dials only what passed, so that a name cannot change its address in between. */

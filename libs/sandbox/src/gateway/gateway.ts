@@ -62,11 +62,13 @@ export class Gateway {
     });
   }
 
-  accept(connection: Duplex): void {
+  /** With `hostPort`, the connection is for that port of the host's loopback, and not for the gateway itself. */
+  accept(connection: Duplex, hostPort?: number): void {
     if (this.state !== 'open') return void connection.destroy();
     this.connections.add(connection);
     connection.on('error', ignore).once('close', () => this.connections.delete(connection));
-    this.server.emit('connection', connection);
+    if (hostPort === undefined) this.server.emit('connection', connection);
+    else void this.proxy.toHostPort(hostPort, connection);
   }
 
   /** Cuts every connection. Answers that were under way still report their tokens. */

@@ -58,6 +58,9 @@ describe('the model route', () => {
       '/..;/keys',
       '\\..\\keys',
       '-admin',
+      '/batches',
+      '/%62atches',
+      '/m%3AbatchGenerateContent',
     ];
 
     expect(await statusOf('/v1/messages', { headers: { 'x-api-key': 'wrong' } })).toBe(401);

@@ -57,7 +57,9 @@ export async function serveModel(
 
 /** `path` has been through URL parsing, which resolves dot segments. What a server might decode into one is refused. */
 export function isAllowedPath(path: string, prefixes: readonly string[]): boolean {
-  if (/\.\.|%(2e|5c|25|00)|\\|;/i.test(path)) return false;
+  if (/\.\.|%(?!2f|3a)|\\|;/i.test(path)) return false;
+  // A batch goes on spending after its job has ended, and reports no tokens here.
+  if (/\/batches\b|:batchGenerate/i.test(decodeURIComponent(path))) return false;
   return prefixes.some((prefix) => `${path}/`.startsWith(prefix.endsWith('/') ? prefix : `${prefix}/`));
 }
 

@@ -6,7 +6,7 @@ import { isRefusal, Refusal } from '@lemming/base/refusal.js';
 import { ignore } from '../settle.js';
 import { formatTarget, parseAuthority, type Target, targetOf } from './addresses.js';
 import type { Context } from './context.js';
-import { dial, trustIn } from './egress.js';
+import { dial, hostPortsOf, trustIn } from './egress.js';
 import { endToEnd, reasonOf, requestHeaders } from './http.js';
 
 const MAX_REFUSALS_NOTED = 100;
@@ -22,11 +22,9 @@ export class EgressProxy {
       const { host, port } = parseAuthority(request.url ?? '') ?? {};
       if (!host || !port) throw new Refusal('invalid', 'CONNECT needs a host and a port.');
       const upstream = await this.open({ host, port });
-      if (client.destroyed) return void upstream.destroy();
       client.write('HTTP/1.1 200 Connection Established\r\n\r\n');
       upstream.write(head);
-      client.once('close', () => upstream.destroy());
-      pipeline(client, upstream, client, ignore);
+      splice(client, upstream);
     } catch (error) {
       const body = `${reasonOf(error)}\n`;
       const status = isRefusal(error) ? '403 Forbidden' : '502 Bad Gateway';
@@ -36,6 +34,13 @@ export class EgressProxy {
           `HTTP/1.1 ${status}\r\nconnection: close\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
         );
     }
+  }
+
+  async toHostPort(port: number, client: Duplex): Promise<void> {
+    const target = hostPortsOf(this.context.rules).find((named) => named.port === port);
+    const upstream = target && (await this.open(target).catch(ignore));
+    if (upstream) splice(client, upstream);
+    else client.destroy();
   }
 
   async forward(url: URL, request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -71,4 +76,10 @@ export class EgressProxy {
       throw new Refusal('forbidden', `Lemming's gateway refused ${name}: ${error.message}. ${remedy}`);
     }
   }
+}
+
+function splice(client: Duplex, upstream: Duplex): void {
+  if (client.destroyed) return void upstream.destroy();
+  client.once('close', () => upstream.destroy());
+  pipeline(client, upstream, client, ignore);
 }

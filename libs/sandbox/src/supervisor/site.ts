@@ -22,9 +22,7 @@ export async function prepareSite(scratch: string, uplink: Uplink): Promise<Site
   const at = (name: string): string => join(scratch, name);
   const pipes = { stdout: at('stdout'), stderr: at('stderr'), setup: at('setup') };
   const cli = join(dirname(process.argv[1] ?? ''), 'lemming.cjs');
-  const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) => uplink.tunnel(socket));
-  server.maxConnections = MAX_TUNNELS;
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const port = await openPort(uplink);
   await Promise.all([mkdir(at('home')), mkdir(at('bin'))]);
   await Promise.all([
     // Node's own pipes are sockets, on which a script's `> /dev/stderr` fails.
@@ -35,6 +33,15 @@ export async function prepareSite(scratch: string, uplink: Uplink): Promise<Site
       mode: 0o755,
     }),
   ]);
-  const { port } = server.address() as AddressInfo;
   return { home: at('home'), bin: at('bin'), promptFile: at('prompt.md'), port, pipes };
+}
+
+/** Listens on loopback for the gateway, at any free port, or for a port of the host, at its own number. */
+export async function openPort(uplink: Uplink, hostPort?: number): Promise<number> {
+  const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) =>
+    uplink.tunnel(socket, hostPort),
+  );
+  server.maxConnections = MAX_TUNNELS;
+  await once(server.listen(hostPort ?? 0, '127.0.0.1'), 'listening');
+  return (server.address() as AddressInfo).port;
 }

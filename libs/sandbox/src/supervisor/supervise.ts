@@ -4,7 +4,7 @@ import type { Ending, Order } from '../channel/protocol.js';
 import { ignore } from '../settle.js';
 import type { JobProcesses } from './job-processes.js';
 import { runProgram, type Surroundings } from './program.js';
-import type { Site } from './site.js';
+import { openPort, type Site } from './site.js';
 import { keptFiles, stage } from './stage.js';
 import type { Uplink } from './uplink.js';
 import { Workbench } from './workbench.js';
@@ -25,7 +25,12 @@ export async function supervise(uplink: Uplink, site: Site, processes: JobProces
       await uplink.report({ kind: 'filled' });
       saves = checkout?.saves ?? false;
       if (saves) workbench?.startCheckpoints(order.checkpointSeconds);
-      ending = await work(order, launch, fresh, { uplink, site, processes, stopped, onKilled });
+      ending = await work(
+        order,
+        launch,
+        { fresh, workbench },
+        { uplink, site, processes, stopped, onKilled },
+      );
     } else {
       await uplink.report({ kind: 'filled' });
     }
@@ -38,18 +43,25 @@ export async function supervise(uplink: Uplink, site: Site, processes: JobProces
   await uplink.report({ kind: 'ended', ending, unsaved, files: keptFiles(launch, site) }).catch(ignore);
 }
 
-async function work(order: Order, launch: Launch, fresh: boolean, around: Surroundings): Promise<Ending> {
+async function work(
+  order: Order,
+  launch: Launch,
+  { fresh, workbench }: { fresh: boolean; workbench?: Workbench },
+  around: Surroundings,
+): Promise<Ending> {
   const { uplink, site, processes } = around;
   const { setup } = order;
   const command = stage(launch, order, site);
+  for (const port of order.hostPorts ?? []) await openPort(uplink, port);
 
   if (setup && (fresh || !setup.current)) {
     await uplink.report({ kind: 'setting-up' });
     const argv = ['/bin/sh', '-c', setup.command];
     const code = await runProgram({ ...command, argv, stdinFile: undefined }, ['setup'], around);
     if (code === 'stopped') return { kind: 'stopped' };
-    if (code === 0) await uplink.report({ kind: 'set-up' });
-    else if (setup.required) return { kind: 'setup-failed', code };
+    if (code !== 0 && setup.required) return { kind: 'setup-failed', code };
+    // What it built outside the dependency folders goes at the next fill, so it must then run again.
+    if (code === 0 && !(await workbench?.hasLeftovers())) await uplink.report({ kind: 'set-up' });
   }
 
   const killsBefore = processes.memoryKills();

@@ -59,8 +59,8 @@ export class Uplink {
     return this.upload(source, this.open(ROUTES.output, { stream: name }));
   }
 
-  tunnel(socket: Socket): void {
-    pipeline(socket, this.open(ROUTES.tunnel), socket, ignore);
+  tunnel(socket: Socket, port?: number): void {
+    pipeline(socket, this.open(ROUTES.tunnel, { port }), socket, ignore);
   }
 
   private async upload(source: Readable, stream: ClientHttp2Stream): Promise<void> {

@@ -43,6 +43,10 @@ export class Workbench {
     return true;
   }
 
+  hasLeftovers(): Promise<boolean> {
+    return this.checkout.hasLeftovers();
+  }
+
   /** A failed checkpoint is tried again, and the last save reports the cause. */
   startCheckpoints(seconds: number): void {
     const timer = setTimeout(() => {
