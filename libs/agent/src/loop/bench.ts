@@ -36,6 +36,8 @@ export class Bench {
   private readonly tools: Tool[];
   private readonly system: string;
   private maxTokens: number;
+  /** The newest event was a reply's text, which the next reply's must not run into. */
+  private midLine = false;
 
   constructor(
     private readonly brief: Brief,
@@ -98,9 +100,13 @@ export class Bench {
           },
         );
       }
+      let gap = this.midLine ? '\n\n' : '';
       try {
         const reply = await model.chat(request(), (text) => {
-          if (!changes.schema) this.around.emit({ type: 'text', text, partial: true });
+          if (changes.schema) return;
+          this.around.emit({ type: 'text', text: gap + text, partial: true });
+          gap = '';
+          this.midLine = true;
         });
         if (reply.end === 'cut')
           this.maxTokens = Math.min(maxTokens * 2, allowance(this.brief).maxTokens * 4);
@@ -175,6 +181,7 @@ export class Bench {
     input: string,
     work: () => Promise<ToolResult>,
   ): Promise<ToolResult> {
+    this.midLine = false;
     this.around.emit({ type: 'tool-call', id, name, input });
     const result = await work();
     this.around.emit({ type: 'tool-result', id, ...result });

@@ -208,6 +208,12 @@ describe('calls', () => {
   it('does not take a cut-off answer as final, and allows more room for the next', async () => {
     const run = await runScripted([{ text: 'The answer i', finish: 'length' }, 'The answer is 4.']);
     expect(run.answer).toBe('The answer is 4.');
+    expect(
+      run
+        .all('text')
+        .map(({ text }) => text)
+        .join(''),
+    ).toBe('The answer i\n\nThe answer is 4.');
     expect(run.requests.map(({ body }) => body.max_tokens)).toEqual([2048, 4096]);
   });
 
