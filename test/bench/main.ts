@@ -2,8 +2,10 @@
 import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { cliLatency, inContainerLatency, promptBytes } from './cli.js';
+import { dashboardSpeed } from './dashboard.js';
 import { ROOT, type Row } from './measure.js';
 import { scheduling } from './scheduling.js';
+import { eventLatency, idleCost, manyViewers, memoryGrowth, restLatency } from './server.js';
 import { dockerTasks, hostTasks, largeRepository } from './tasks.js';
 
 const SECTIONS: Record<string, () => Row[] | Promise<Row[]>> = {
@@ -14,6 +16,12 @@ const SECTIONS: Record<string, () => Row[] | Promise<Row[]>> = {
   prompts: promptBytes,
   repository: largeRepository,
   scheduling,
+  rest: restLatency,
+  events: eventLatency,
+  viewers: manyViewers,
+  idle: idleCost,
+  growth: memoryGrowth,
+  dashboard: dashboardSpeed,
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);

@@ -1,0 +1,2 @@
+allow_hosts:
+  - packages.example.com
