@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { lexer } from 'marked';
+import { lexer, type Tokens } from 'marked';
 import { clip } from '../clip.js';
 import { filesNamed } from '../context/opening.js';
 import { inside } from '../tools/project.js';
@@ -63,6 +63,6 @@ function suspects({ folder, tree }: Bench, task: string, failure: string): strin
 
 /** A block that was never closed was cut off. */
 function firstCodeBlock(markdown: string): string | undefined {
-  const block = lexer(markdown).find((token) => token.type === 'code');
-  return block && /\n\s*```+\s*$/.test(block.raw) ? String(block.text) : undefined;
+  const block = lexer(markdown).find((token): token is Tokens.Code => token.type === 'code');
+  return block && /\n\s*```+\s*$/.test(block.raw) ? block.text : undefined;
 }

@@ -41,6 +41,26 @@ describe('solutions', () => {
     ]);
   });
 
+  it('hold the changed lines of a short change', async () => {
+    const { solve, recall } = memory();
+    const patch = '--- a/a.js\n+++ b/a.js\n@@ -1,2 +1,2 @@\n same\n-a - b\n+a + b\n';
+    await solve('Short change', { patch });
+    await solve('Long rewrite', { patch: patch.repeat(6) });
+    expect((await recall('short change')).section).toMatch(/```diff\n-a - b\n\+a \+ b\n```$/);
+    expect((await recall('long rewrite')).section).toMatch(/Files: a\.js$/);
+  });
+
+  it('open as version 1 stored them', async () => {
+    const { scope } = memory();
+    writeFiles(scope.project.sharedDir, {
+      'memory/solution-0123456789.md': '# Fix it\n\n- Fix: Done.\n',
+      'memory/ledger.json': '{"version":1,"helped":{"0123456789":2},"forgotten":[]}',
+    });
+    expect(await searchMemory(scope)).toMatchObject([
+      { id: '0123456789', kind: 'solution', title: 'Fix it', body: '- Fix: Done.', helped: 2 },
+    ]);
+  });
+
   it('are recalled for a like task, and not for one chance word', async () => {
     const { solve, recall } = memory();
     await solve('Fix parseDate for leap years');

@@ -4,6 +4,7 @@ import { type MemoryScope, saveMemory } from './store.js';
 import { terms } from './terms.js';
 
 const RECALLED = 3;
+const CHANGED_LINES = 10;
 
 export interface Solution {
   readonly description: string;
@@ -12,6 +13,8 @@ export interface Solution {
   /** What failed on the way, if anything did. */
   readonly error?: string;
   readonly fix: string;
+  /** The change as a unified diff. A closing message often says no more than "Done". */
+  readonly patch?: string;
   /** The `ids` that `recallSection` gave for this task. */
   readonly helped: readonly string[];
 }
@@ -23,7 +26,7 @@ export async function recallSection({
 }: MemoryScope & { query: string }): Promise<{ section?: string; ids: string[] }> {
   const found = (await findMemories(scope, query, 'recall')).slice(0, RECALLED);
   if (found.length === 0) return { ids: [] };
-  const entries = found.map(({ title, body }) => `### ${oneLine(title, 160)}\n\n${clip(body, 600)}`.trim());
+  const entries = found.map(({ title, body }) => `### ${oneLine(title, 160)}\n\n${clip(body, 800)}`.trim());
   return {
     section: ['## From memory', 'Notes from earlier work here. Use what fits this task.', ...entries].join(
       '\n\n',
@@ -44,16 +47,22 @@ export async function rememberSolution({ project, ...solution }: MemoryScope & S
     Commands: commands.map((command) => oneLine(command, 120)).join('; '),
     Error: oneLine(clip(solution.error ?? '', 400), 400),
   };
+  const lines = Object.entries(facts).flatMap(([label, text]) => (text ? `- ${label}: ${text}` : []));
   await saveMemory(
     project,
     {
       kind: 'solution',
       identity: JSON.stringify([terms(solution.description), files]),
       title: oneLine(title, 300),
-      body: Object.entries(facts)
-        .flatMap(([label, text]) => (text ? `- ${label}: ${text}` : []))
-        .join('\n'),
+      body: [...lines, ...changedLines(solution.patch ?? '')].join('\n'),
     },
     solution.helped,
   );
+}
+
+/** A short change as a code block. The first lines of a long one would say nothing. */
+function changedLines(patch: string): string[] {
+  const lines = patch.match(/^(?!\+\+\+ |--- )[+-].*\S/gm) ?? [];
+  if (lines.length === 0 || lines.length > CHANGED_LINES) return [];
+  return ['', '```diff', ...lines.map((line) => oneLine(line, 120)), '```'];
 }
