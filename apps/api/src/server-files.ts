@@ -10,6 +10,7 @@ export function serverFiles(home: string) {
     repeats: join(folder, 'repeats'),
     /** Where new projects go when one folder is served, not a folder of projects. */
     projects: join(folder, 'projects'),
+    tunnelConfig: join(folder, 'cloudflared.yml'),
     programs: join(folder, 'bin'),
   };
 }

@@ -61,12 +61,14 @@ describe('--tunnel cloudflare', () => {
 
   it('prints the link, its QR code and the timeout, and hands the program no key', () => {
     const link = `${origin}/#token=${server.token}`;
+    const config = join(server.home, 'server', 'cloudflared.yml');
 
+    expect(readFileSync(config, 'utf8')).not.toContain('ingress');
     expect(program.starts()).toEqual([
-      { pid: expect.any(Number), args: `tunnel --no-autoupdate --url ${server.url}` },
+      { pid: expect.any(Number), args: `tunnel --config ${config} --no-autoupdate --url ${server.url}` },
     ]);
     expect(server.output.stdout).toContain(`${link}\n${renderUnicodeCompact(link, { border: 2 })}`);
-    expect(server.output.stderr).toContain('8h 00m');
+    expect(server.output.stdout).toContain('8h 00m');
   });
 
   it('carries login, edits and live output through a proxy that buffers and drops', async () => {
@@ -156,7 +158,7 @@ it('leaves no tunnel behind when it is killed outright', async () => {
 it('opens a Tailscale funnel, and stops with it at the timeout', async () => {
   const program = standIn('tailscale', TAILSCALE);
   const env = { PATH: program.folder + delimiter + process.env.PATH };
-  const server = await startServer({ args: ['--tunnel', 'tailscale', '--timeout', '4s'], env });
+  const server = await startServer({ args: ['--tunnel', 'tailscale', '--timeout', '3s'], env });
 
   expect(await server.exited).toBe(0);
   expect(publicLinks(server)).toEqual([`https://desk.tail1234.ts.net/#token=${server.token}`]);

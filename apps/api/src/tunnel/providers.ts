@@ -1,4 +1,4 @@
-import { existsSync, renameSync } from 'node:fs';
+import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, Refusal } from '@lemming/base/refusal.js';
 import type { Options } from '../options.js';
@@ -25,9 +25,12 @@ export async function tunnelProgram(options: Options, local: string): Promise<Tu
       ifMissing: 'Install Tailscale and run `tailscale up`, or use --tunnel cloudflare.',
     };
   }
+  // Ingress rules in the user's ~/.cloudflared/config.yml would win over --url, and publish something else.
+  const { tunnelConfig } = serverFiles(options.home);
+  writeFileSync(tunnelConfig, 'no-autoupdate: true\n');
   return {
     command: options.env.CLOUDFLARED_BIN ?? (await pinnedCloudflared(options.home)),
-    args: ['tunnel', '--no-autoupdate', '--url', local],
+    args: ['tunnel', '--config', tunnelConfig, '--no-autoupdate', '--url', local],
     address: /https:\/\/(?!api\.)[a-z\d-]+\.trycloudflare\.com/,
     ifMissing: 'Point CLOUDFLARED_BIN at cloudflared, or unset it to have one fetched.',
   };
@@ -36,7 +39,7 @@ export async function tunnelProgram(options: Options, local: string): Promise<Tu
 async function pinnedCloudflared(home: string): Promise<string> {
   const path = join(serverFiles(home).programs, `cloudflared-${CLOUDFLARED_VERSION}`);
   if (existsSync(path)) return path;
-  process.stderr.write(`Fetching cloudflared ${CLOUDFLARED_VERSION} from its GitHub release.\n`);
+  process.stdout.write(`Fetching cloudflared ${CLOUDFLARED_VERSION} from its GitHub release.\n`);
   try {
     const { install } = await import('cloudflared');
     // Under another name until it is whole, so that a broken download is never run.
