@@ -9,7 +9,7 @@ import { until } from '../../support/until.js';
 export const PROJECT = '/api/projects/-';
 
 /** A repository whose runner is a script. It can be held at work, or made to ask until its prompt holds MY-ANSWER. */
-export function scriptedProject() {
+export function scriptedProject(extraLine = '') {
   const outside = scratch();
   const script = join(outside, 'agent.sh');
   const hold = join(outside, 'hold');
@@ -20,6 +20,7 @@ export function scriptedProject() {
     `id=$LEMMING_PARENT_TASK_ID
 echo "working on $id"
 echo "$id" >> "$id.txt"
+${extraLine}
 echo "$id" >> ${starts}
 while [ -e ${hold} ]; do sleep 0.05; done
 if [ -e ${ask} ] && ! grep -q MY-ANSWER "$LEMMING_PROMPT_FILE"; then exec lemming ask 'Which one?'; fi

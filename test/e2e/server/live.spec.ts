@@ -7,7 +7,7 @@ import { scratch } from '../../support/scratch.js';
 import { type Server, startServer } from '../../support/server.js';
 import { until } from '../../support/until.js';
 import { view } from '../../support/viewer.js';
-import { addTask, PROJECT } from './agent.js';
+import { addTask, PROJECT, scriptedProject, statusAtEnd } from './agent.js';
 
 const MB = 2 ** 20;
 const folder = scratch({ 'tasks.yml': 'tasks: []\n' });
@@ -24,8 +24,8 @@ async function taskWithFiles() {
   return { files, asked: { topic: 'log', id: 'l', project: '-', task } as const };
 }
 
-async function gauge(name: string): Promise<number> {
-  return Number(new RegExp(`^${name} (.*)`, 'm').exec((await server.api('GET', '/api/metrics')).body)?.[1]);
+async function residentBytes(of: Server): Promise<number> {
+  return Number(/^process_resident_memory_bytes (.*)/m.exec((await of.api('GET', '/api/metrics')).body)?.[1]);
 }
 
 describe('a roadmap', () => {
@@ -115,7 +115,7 @@ it('refuses a bad subscription, and keeps the socket', async () => {
       .of('refused')
       .map(({ id, code }) => `${id} ${code}`)
       .sort(),
-  ).toEqual(['a invalid', 'b not-found', 'c not-found']);
+  ).toEqual(['a invalid', 'b not-found', 'c not-found', 'undefined invalid']);
 });
 
 describe('a log', () => {
@@ -166,7 +166,7 @@ describe('a log', () => {
     writeFileSync(files.log, '');
     truncateSync(files.log, 500 * MB);
     appendFileSync(files.log, 'the end');
-    const memory = await gauge('process_resident_memory_bytes');
+    const memory = await residentBytes(server);
 
     const slow = await Promise.all(Array.from({ length: 3 }, () => view(server)));
     for (const viewer of slow) {
@@ -182,9 +182,28 @@ describe('a log', () => {
 
     expect(tail.text).toMatch(/the end$/);
     expect(tail.from).toBeGreaterThan(499 * MB);
-    expect((await gauge('process_resident_memory_bytes')) - memory).toBeLessThan(150 * MB);
+    expect((await residentBytes(server)) - memory).toBeLessThan(150 * MB);
     for (const viewer of slow) viewer.socket.terminate();
   });
+});
+
+it('keeps little of an agent that prints 500 MB for a stalled viewer, and marks where its output is cut', async () => {
+  const flood = `head -c ${20 * MB} /dev/zero | tr '\\0' x; yes $(seq -s- 300) | head -c ${480 * MB}; echo THE-END`;
+  const loud = await startServer({ folder: scriptedProject(flood).folder });
+  const task = await addTask(loud, 'Loud');
+  const stalled = await view(loud);
+  stalled.subscribe({ topic: 'log', id: 'l', project: '-', task, cursor: 0 });
+  stalled.socket.pause();
+  const memory = await residentBytes(loud);
+
+  await loud.api('POST', `${PROJECT}/loop/start`, {});
+
+  expect(await statusAtEnd(loud, task)).toBe('completed');
+  expect((await residentBytes(loud)) - memory).toBeLessThan(150 * MB);
+  const log = async (query = '') => (await loud.api('GET', `${PROJECT}/tasks/${task}/log${query}`)).body;
+  expect((await log()).text).toContain('THE-END');
+  expect((await log(`?limit=${MB}`)).text.match(/^\[lemming.*/m)?.[0]).toMatch(/past the log limit/);
+  stalled.socket.terminate();
 });
 
 it('sends a transcript in whole entries, and gets past a line of 20 MB', async () => {

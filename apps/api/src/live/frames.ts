@@ -1,4 +1,18 @@
+import * as z from 'zod';
 import type { ServerFrame } from '@lemming/commands/live.js';
+
+/** Stands for the event of a frame that is none of a viewer's, which Nest would drop without a word. */
+export const UNREADABLE = 'unreadable';
+
+const envelopeSchema = z.object({ event: z.enum(['subscribe', 'unsubscribe']), data: z.unknown() });
+
+export function readFrame(bytes: unknown): { event: string; data: unknown } {
+  try {
+    return envelopeSchema.parse(JSON.parse(String(bytes)));
+  } catch {
+    return { event: UNREADABLE, data: undefined };
+  }
+}
 
 export function frame(whole: ServerFrame): string {
   return JSON.stringify(whole);

@@ -12,13 +12,13 @@ import {
 import type { WebSocket } from 'ws';
 import * as z from 'zod';
 import { Refusal } from '@lemming/base/refusal.js';
-import { type ServerFrame, subscriptionSchema, unsubscriptionSchema } from '@lemming/commands/live.js';
+import { subscriptionSchema, unsubscriptionSchema } from '@lemming/commands/live.js';
 import { Gate } from '../auth/gate.js';
 import { Identities, type Identity } from '../auth/identities.js';
 import { Feeds } from '../feeds/feeds.js';
 import { responseTo } from '../http/errors.js';
 import { LOG, type Log } from '@lemming/base/log.js';
-import { frame } from './frames.js';
+import { frame, UNREADABLE } from './frames.js';
 import { Topics } from './topics.js';
 import { Viewer } from './viewer.js';
 
@@ -73,15 +73,21 @@ export class LiveGateway implements OnGatewayInit, OnGatewayConnection, OnGatewa
   }
 
   @SubscribeMessage('subscribe')
-  subscribe(@ConnectedSocket() socket: WebSocket, @MessageBody() data: unknown): ServerFrame | undefined {
-    return this.handle(socket, subscriptionSchema, data, (viewer, asked) =>
+  subscribe(@ConnectedSocket() socket: WebSocket, @MessageBody() data: unknown): void {
+    this.handle(socket, subscriptionSchema, data, (viewer, asked) =>
       viewer.subscribe(asked.id, this.topics.of(asked)),
     );
   }
 
   @SubscribeMessage('unsubscribe')
-  unsubscribe(@ConnectedSocket() socket: WebSocket, @MessageBody() data: unknown): ServerFrame | undefined {
-    return this.handle(socket, unsubscriptionSchema, data, (viewer, { id }) => viewer.unsubscribe(id));
+  unsubscribe(@ConnectedSocket() socket: WebSocket, @MessageBody() data: unknown): void {
+    this.handle(socket, unsubscriptionSchema, data, (viewer, { id }) => viewer.unsubscribe(id));
+  }
+
+  @SubscribeMessage(UNREADABLE)
+  unreadable(@ConnectedSocket() socket: WebSocket): void {
+    const shape = 'A frame is JSON: {"event": "subscribe" or "unsubscribe", "data": {…}}.';
+    void this.connections.get(socket)?.viewer.refuse(new Refusal('invalid', shape));
   }
 
   private handle<T>(
@@ -89,16 +95,14 @@ export class LiveGateway implements OnGatewayInit, OnGatewayConnection, OnGatewa
     schema: z.ZodType<T>,
     data: unknown,
     act: (viewer: Viewer, data: T) => void,
-  ): ServerFrame | undefined {
+  ): void {
+    const viewer = this.connections.get(socket)?.viewer;
     try {
       const parsed = schema.safeParse(data);
       if (!parsed.success) throw new Refusal('invalid', z.prettifyError(parsed.error).replace(/\s+/g, ' '));
-      const connection = this.connections.get(socket);
-      if (connection) act(connection.viewer, parsed.data);
-      return undefined;
+      if (viewer) act(viewer, parsed.data);
     } catch (error) {
-      const id = unsubscriptionSchema.safeParse(data).data?.id;
-      return { event: 'refused', data: { id, ...responseTo(error, this.log).body.error } };
+      void viewer?.refuse(error, unsubscriptionSchema.safeParse(data).data?.id);
     }
   }
 

@@ -5,6 +5,7 @@ import type { ErrorBody } from '@lemming/commands/errors.js';
 import { frame } from './frames.js';
 
 const MOST_SUBSCRIPTIONS = 64;
+const MOST_UNSENT_REFUSALS = 256;
 
 /** Gives the frames that bring a viewer from where it is to now, or nearer. */
 export type Pull = () => string[] | Promise<string[]>;
@@ -27,6 +28,7 @@ export class Viewer {
   private readonly subscriptions = new Map<string, Subscribed>();
   private readonly due = new Set<Subscribed>();
   private sending = false;
+  private unsentRefusals = 0;
 
   /** The first change goes out at once, and those that follow within `paceMs` go together. */
   constructor(
@@ -59,6 +61,13 @@ export class Viewer {
     subscription.ended.abort();
   }
 
+  /** A viewer that keeps asking wrongly and reads no answer is cut off. */
+  async refuse(error: unknown, id?: string): Promise<void> {
+    if (++this.unsentRefusals > MOST_UNSENT_REFUSALS) return this.socket.terminate();
+    await this.send(frame({ event: 'refused', data: { id, ...this.describe(error) } }));
+    this.unsentRefusals--;
+  }
+
   private wake(subscription: Subscribed): void {
     this.due.add(subscription);
     if (!this.sending) void this.sendDue();
@@ -86,7 +95,7 @@ export class Viewer {
     } catch (error) {
       if (ended.signal.aborted) return;
       this.unsubscribe(id);
-      await this.send(frame({ event: 'refused', data: { id, ...this.describe(error) } }));
+      await this.refuse(error, id);
     }
   }
 
