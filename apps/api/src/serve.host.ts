@@ -4,9 +4,10 @@ import type { Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { NestFactory } from '@nestjs/core';
 import { ExpressAdapter, type NestExpressApplication } from '@nestjs/platform-express';
-import { createLog, nestLogger } from '@lemming/base/log.js';
-import { hasCode, Refusal } from '@lemming/base/refusal.js';
+import { createLog, type Log, nestLogger } from '@lemming/base/log.js';
+import { hasCode, messageOf, Refusal } from '@lemming/base/refusal.js';
 import { formatSeconds } from '@lemming/base/time.js';
+import type { Host } from '@lemming/commands/host.js';
 import { Origins } from './auth/origins.js';
 import { ownerToken } from './auth/owner-token.js';
 import { buildPipeline } from './http/pipeline.js';
@@ -15,10 +16,11 @@ import { loginLink, printPublicLink } from './login-link.js';
 import { Loops } from './loops/loops.js';
 import { Resumer } from './loops/resumer.js';
 import { Options, type ServeFlags } from './options.js';
+import { ServerPlace } from './server-place.js';
 import { ServerModule } from './server.module.js';
+import { stopOnSignal } from './signals.js';
 import { openTunnel } from './tunnel/open.js';
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** Longer than the 90 s for which cloudflared and Tailscale keep an idle connection, so that they close it first. */
 const KEEP_ALIVE_MS = 100_000;
 
@@ -37,17 +39,19 @@ export async function serve(flags: ServeFlags): Promise<void> {
 
   const stop = new AbortController();
   const stopped = once(stop.signal, 'abort');
-  // A second signal finds no listener, and ends the process at once.
-  const onSignal = () => stop.abort();
-  for (const signal of SIGNALS) process.once(signal, onSignal);
-  const timeout = options.timeoutMs > 0 ? setTimeout(onSignal, options.timeoutMs) : undefined;
+  stopOnSignal(() => stop.abort());
+  let timeout: NodeJS.Timeout | undefined;
 
   try {
     const local = await listen(app, options);
     process.stdout.write(`Lemming is serving. Log in: ${loginLink(options.serverUrl ?? local, token)}\n`);
     for (const origin of options.publicOrigins) printPublicLink(origin, token);
-    if (timeout) process.stderr.write(`It stops by itself in ${formatSeconds(options.timeoutMs / 1000)}.\n`);
+    if (options.timeoutMs > 0) {
+      timeout = setTimeout(() => stop.abort(), options.timeoutMs);
+      process.stdout.write(`It stops by itself in ${formatSeconds(options.timeoutMs / 1000)}.\n`);
+    }
     log.info({ url: local }, 'listening');
+    void warnOfProblem(app.get(ServerPlace).host, log);
     app.get(Resumer).resumeAll();
     const announce = (origin: string) => printPublicLink(origin, token);
     await Promise.all([
@@ -57,12 +61,17 @@ export async function serve(flags: ServeFlags): Promise<void> {
   } finally {
     stop.abort();
     clearTimeout(timeout);
-    for (const signal of SIGNALS) process.off(signal, onSignal);
     log.info('stopping');
     // Loops first: their workers hand in the last of their work through this server.
     await app.get(Loops).shutDown();
     await app.close();
   }
+}
+
+/** Workers come after the server does, so their absence is no news yet. */
+async function warnOfProblem(host: Host, log: Log): Promise<void> {
+  const problem = host.delivery === 'in-process' && (await host.problem().catch(messageOf));
+  if (problem) log.warn(problem);
 }
 
 /** Returns the address at which this machine reaches the server. */

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratch } from '../../support/scratch.js';
 import { type Server, startServer } from '../../support/server.js';
+import { until } from '../../support/until.js';
 import { view } from '../../support/viewer.js';
 import { addTask, lemming, PROJECT } from './agent.js';
 import { send } from './send.js';
@@ -97,6 +98,7 @@ it.each(['/api/docs', '/API/projects', '/api/health/../projects', '/api//project
 
 it('starts with no engine, and gives the remedy', async () => {
   expect((await server.api('GET', '/api/server')).body.problem).toMatch(/--sandbox none/);
+  await until(() => server.output.stderr.includes('--sandbox none'));
 });
 
 describe('a browser session', () => {

@@ -77,6 +77,20 @@ it.each([
   expect(git(project.folder, 'log', '--format=%s', '--', `${id}.txt`).split('\n')).toHaveLength(1);
 });
 
+it('takes a signal that comes twice at once for one, and saves the work', async () => {
+  project.hold();
+  const id = await addTask(server, 'Interrupted', { start: true });
+  await untilStarted(id);
+
+  process.kill(server.pid, 'SIGINT');
+  expect(await server.stop('SIGTERM')).toBe(0);
+
+  project.release();
+  server = await startServer({ folder: project.folder, home: server.home });
+  expect(await statusAtEnd(server, id)).toBe('completed');
+  expect(readFileSync(join(project.folder, `${id}.txt`), 'utf8')).toBe(`${id}\n${id}\n`);
+});
+
 it('shows a loop of another process live', async () => {
   project.hold();
   const id = await addTask(server, 'In a terminal');
