@@ -25,7 +25,9 @@ describeWith(['curl'], 'the examples of docs/rest.md', () => {
 
     const { stdout } = await promisify(execFile)('bash', ['-euo', 'pipefail', '-c', script], { env });
 
-    expect(stdout).toMatch(/^completed$/m);
+    expect(stdout.match(/^completed$/gm)).toHaveLength(2);
+    expect(stdout).toMatch(/^Say "hello": completed$/m);
+    expect(stdout).toContain('"check": "npm test"');
     expect(stdout).toContain('working on');
     expect(stdout).toMatch(/^lemming_tasks\{.*status="completed"\} 1$/m);
   });
