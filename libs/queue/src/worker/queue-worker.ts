@@ -10,6 +10,7 @@ import { dial } from './dial.js';
 import { Inbox } from './inbox.js';
 import { SandboxHealth } from './sandbox-health.js';
 import { Session } from './session.js';
+import { StatusLog } from './status-log.js';
 
 const REDIAL_MS = 500;
 
@@ -28,16 +29,17 @@ export class QueueWorker {
   private readonly slots: LimitFunction;
   private readonly sandbox: SandboxHealth;
   private readonly work = new Set<Promise<void>>();
+  private readonly status: StatusLog;
   private redis?: RedisConnection;
   private inbox?: Inbox;
   private session?: Session;
   private draining = false;
-  private said = '';
 
   constructor(
     private readonly options: WorkerOptions,
     private readonly executor: Executor,
   ) {
+    this.status = new StatusLog(options.log);
     this.slots = pLimit(options.capacity);
     this.sandbox = new SandboxHealth(executor, () => this.update());
   }
@@ -56,7 +58,7 @@ export class QueueWorker {
       while (!this.draining) {
         await this.attend().catch(async (error: unknown) => {
           if (isRefusal(error) && error.code !== 'unavailable') throw error;
-          this.say(messageOf(error));
+          this.status.passing(messageOf(error));
           await sleep(REDIAL_MS);
         });
       }
@@ -115,7 +117,8 @@ export class QueueWorker {
     this.inbox?.setOpen(session !== undefined && health.state === 'ready');
     if (!session) return;
     tell(session.api.health(health));
-    this.say('detail' in health ? health.detail : `The worker is ${health.state}.`);
+    if (!('detail' in health)) this.status.lasting(`The worker is ${health.state}.`);
+    else this.status[health.state === 'broken' ? 'lasting' : 'passing'](health.detail);
     if (this.draining && this.work.size === 0) session.close();
   }
 
@@ -130,9 +133,5 @@ export class QueueWorker {
     });
     this.work.add(work);
     return work;
-  }
-
-  private say(text: string): void {
-    if (text !== this.said) this.options.log((this.said = text));
   }
 }
