@@ -67,6 +67,7 @@ services:
   worker:
     <<: *service
     command: [worker]
+    scale: ${LEMMING_WORKERS:-1}
     environment:
       <<: *shared
       LEMMING_URL: http://api:8999
@@ -79,7 +80,10 @@ services:
       LEMMING_CHECKPOINT_SECONDS:
       LEMMING_KEEP_DAYS:
     volumes:
-      - ${LEMMING_DOCKER_SOCKET:-/var/run/docker.sock}:/var/run/docker.sock
+      - type: bind
+        source: ${LEMMING_DOCKER_SOCKET:-/var/run/docker.sock}
+        target: /var/run/docker.sock
+        bind: { create_host_path: false }
       - worker:/var/lib/lemming
       - secrets:/secrets:ro
     # Not on the API: the two then stop together, and `down` need not wait for running tasks to finish.

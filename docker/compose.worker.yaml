@@ -1,5 +1,5 @@
 # A worker on a machine of its own. It needs no project files and no model keys.
-#   docker compose --env-file .env -f docker/compose.worker.yaml up -d
+# docs/self-hosting.md has the steps.
 name: lemming-worker
 
 services:

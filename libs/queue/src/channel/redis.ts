@@ -25,6 +25,7 @@ export async function connectRedis(url: string, changed: () => void): Promise<Re
   client.on('error', (error: Error & { code?: string }) => {
     cause = messageOf(error) || (error.code ?? cause);
   });
+  client.on('ready', () => (cause = 'the connection was closed'));
   client.on('ready', changed).on('close', changed);
   return {
     client,

@@ -15,7 +15,8 @@ export class StatusLog {
 
   /** A state that usually ends by itself. The newest one is logged if nothing lasting follows soon. */
   passing(text: string): void {
-    const timer = this.pending?.timer ?? setTimeout(() => this.lasting(this.pending?.text ?? text), PATIENCE_MS);
+    const timer =
+      this.pending?.timer ?? setTimeout(() => this.lasting(this.pending?.text ?? text), PATIENCE_MS);
     this.pending = { text, timer: timer.unref() };
   }
 }
