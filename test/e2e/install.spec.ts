@@ -1,18 +1,21 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { cliProject, GOOD_RUNNER, startProgram } from '../support/cli.js';
+import { cliProject, GOOD_RUNNER, type Started, startProgram } from '../support/cli.js';
+import { removeLeftovers } from '../support/engine.js';
 import { git, scratch } from '../support/scratch.js';
 import { until } from '../support/until.js';
 
 const ROOT = resolve(import.meta.dirname, '../..');
-const LIMIT_MS = 15 * 60_000;
+const LIMIT_MS = 30 * 60_000;
 
 // Installs from the registry and builds the dashboard, which takes minutes.
 const wanted = Boolean(process.env.LEMMING_TEST_INSTALL);
 if (!wanted) process.stderr.write('Skipped "an installed package": LEMMING_TEST_INSTALL is not set.\n');
 
 (wanted ? describe : describe.skip)('an installed package', () => {
+  const hasDocker = spawnSync('docker', ['info']).status === 0;
+
   /** The working tree as one commit, so that uncommitted changes are tested too. */
   function repository() {
     const copy = scratch();
@@ -24,7 +27,7 @@ if (!wanted) process.stderr.write('Skipped "an installed package": LEMMING_TEST_
     git(copy, 'init', '-q');
     git(copy, 'add', '-A');
     git(copy, 'commit', '-q', '-m', 'Release');
-    return `git+file://${copy}`;
+    return copy;
   }
 
   async function npm(cwd: string, ...args: string[]) {
@@ -33,16 +36,43 @@ if (!wanted) process.stderr.write('Skipped "an installed package": LEMMING_TEST_
     return stdout.trim().split('\n').at(-1) ?? '';
   }
 
+  let built: Promise<string> | undefined;
+  function freshClone() {
+    const install = (clone: string) => npm(clone, 'ci').then(() => clone);
+    return (built ??= install(repository()));
+  }
+
+  async function expectDashboard(server: Started) {
+    const [address] = await until(() => /http:\/\/127\.0\.0\.1:\d+/.exec(server.output.stdout));
+    const page = await (await fetch(address)).text();
+    const [script] = /\/_next\/static\/[^"]+\.js/.exec(page) ?? [];
+    expect((await fetch(`${address}${script}`)).status).toBe(200);
+    server.child.kill('SIGTERM');
+    await server.ended;
+  }
+
+  it(
+    'serves the dashboard by `npm ci && npm start`, and leaves the clone clean',
+    async () => {
+      const cwd = await freshClone();
+      await expectDashboard(
+        startProgram(['npm', 'start', '--', '--port', '0'], { cwd, env: cliProject().env }),
+      );
+      expect(git(cwd, 'status', '--short')).toBe('');
+    },
+    LIMIT_MS,
+  );
+
   async function fromTarball() {
     const prefix = scratch();
-    const tarball = await npm(prefix, 'pack', repository());
+    const tarball = await npm(await freshClone(), 'pack', '--pack-destination', prefix);
     await npm(prefix, 'install', '--global', '--prefix', prefix, `./${tarball}`);
     return join(prefix, 'bin', 'lemming');
   }
 
   async function fromGitUrl() {
     const user = scratch({ 'package.json': '{"private": true}' });
-    await npm(user, 'install', repository());
+    await npm(user, 'install', `git+file://${repository()}`);
     return join(user, 'node_modules', '.bin', 'lemming');
   }
 
@@ -53,7 +83,7 @@ if (!wanted) process.stderr.write('Skipped "an installed package": LEMMING_TEST_
     'from %s runs tasks, serves the dashboard and builds its image',
     async (_, install) => {
       const bin = await install();
-      const { folder, env, home } = cliProject();
+      const { folder, env, home } = cliProject({ env: { LEMMING_AGENTS: 'none' } });
       const lemming = (...args: string[]) =>
         execFileSync(bin, args, { cwd: folder, env, encoding: 'utf8', stdio: 'pipe' });
 
@@ -64,15 +94,10 @@ if (!wanted) process.stderr.write('Skipped "an installed package": LEMMING_TEST_
         lemming('run', '--sandbox', sandbox, '--runner', GOOD_RUNNER);
         expect(git(folder, 'show', `HEAD:${id}.txt`)).toBe(id);
       }
+      expect(lemming('readability', 'languages')).toContain('python');
       expect(lemming('demo', join(scratch(), 'tally'))).toContain('4 verified');
 
-      const server = startProgram([bin, 'serve', '--port', '0'], { cwd: folder, env });
-      const [address] = await until(() => /http:\/\/127\.0\.0\.1:\d+/.exec(server.output.stdout));
-      const page = await (await fetch(address)).text();
-      const [script] = /\/_next\/static\/[^"]+\.js/.exec(page) ?? [];
-      expect((await fetch(`${address}${script}`)).status).toBe(200);
-      server.child.kill('SIGTERM');
-      await server.ended;
+      await expectDashboard(startProgram([bin, 'serve', '--port', '0'], { cwd: folder, env }));
       if (hasDocker) await removeLeftovers(home);
     },
     LIMIT_MS,
