@@ -2,6 +2,7 @@ import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cliProject, shellRunner } from '../support/cli.js';
 import { scratch, scratchRepo, writeFiles } from '../support/scratch.js';
+import { scriptedProject } from '../support/scripted-run.js';
 
 const ROADMAP = `config: {check: 'off', hooks: [replan]}
 tasks:
@@ -26,6 +27,10 @@ const AGENT = {
     'add Sneaky --runner "sh -c true"',
     'add Sneaky --model big',
     'add Sneaky --check true',
+    'add Sneaky --oneshot',
+    'add Sneaky --hooks ""',
+    'reject own "Only a review may"',
+    '--project other status',
     'edit own --check true',
     'edit next --description Changed',
     'config set check true',
@@ -66,6 +71,20 @@ const ROADMAP_HOOK = {
     'ask Why',
   ],
 };
+
+it('a token is worth nothing once its attempt has ended', async () => {
+  const project = scriptedProject({
+    tasks: { first: {}, second: {} },
+    agent: `if [ $ID = first ]; then echo "$LEMMING_TOKEN" > $W/token
+      else for id in first second; do LEMMING_TOKEN=$(cat $W/token) lemming progress $id Late 2>> $W/said; done; fi
+      lemming progress $ID "In time"; lemming complete $ID`,
+  });
+
+  await project.work();
+
+  expect(project.seen('said')).toMatch(/^(Error: .*token.*\n){2}$/);
+  expect((await project.status()).tasks.map(({ progress }) => progress)).toEqual([['In time'], ['In time']]);
+});
 
 describe('an attempt token', () => {
   const results = join(scratch(), 'results');
@@ -113,6 +132,7 @@ describe('an attempt token', () => {
       { id: 'broke', status: 'superseded' },
       { id: 'own', status: 'completed', progress: ['A note', 'By the host path'] },
       { id: 'next', description: 'Reworded', progress: [] },
+      { id: 'spare', status: 'superseded', description: 'Another pending task' },
       { description: 'Child', parent: 'own' },
     ]);
     expect(tasks.filter((task) => task.runner ?? task.model ?? task.check)).toEqual([]);

@@ -38,6 +38,11 @@ describe('the CLI against a server', () => {
     expect(await remote.ok('exec', 'Say it', '--runner', runner, '--env', 'WORD=hello')).toBe('hello');
   });
 
+  it('leaves no run behind that could not start', async () => {
+    expect((await remote.run('exec', 'Never', '--runner', 'absent')).code).toBe(1);
+    expect(await remote.ok('runs')).not.toContain('Never');
+  });
+
   it('leaves the run going on Ctrl-C, and can join it again until `stop`', async () => {
     const id = await remote.ok('add', 'Take long');
     const follower = remote.start(['run', '--runner', shellRunner('sleep 600')]);

@@ -153,6 +153,17 @@ describe('lemming exec', () => {
   });
 });
 
+describe.each(['exec', 'auto'])('lemming %s', (command) => {
+  it('leaves no run behind that could not start', async () => {
+    const { run, ok, folder } = withTask();
+
+    expect((await run(command, 'Write x', '--runner', 'absent')).stderr).toMatch(/^Error: [^\n]+\n$/);
+
+    expect(await ok('runs')).toMatch(/^No runs yet/);
+    expect(git(folder, 'branch')).toBe('* main');
+  });
+});
+
 describe('lemming doctor', () => {
   it("tries a real sandbox, and warns of a key in the project's .env", async () => {
     const { ok, folder } = withTask();

@@ -1,51 +1,11 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type CliProject, cliProject, GOOD_RUNNER, LEMMING, shellRunner } from '../support/cli.js';
+import { cliProject, GOOD_RUNNER, shellRunner } from '../support/cli.js';
 import { describeWith } from '../support/needs.js';
 import { scratch, scratchRepo, writeFiles } from '../support/scratch.js';
-import { until } from '../support/until.js';
+import { openTerminal } from '../support/terminal.js';
 
 describeWith(['tmux'], 'lemming run in a terminal', () => {
-  const sockets: string[] = [];
-  afterAll(() => {
-    for (const socket of sockets) execFileSync('tmux', ['-S', socket, 'kill-server']);
-  });
-  const socketFolder = scratch();
-
-  function openTerminal({ folder, env }: CliProject, ...args: string[]) {
-    const socket = join(socketFolder, String(sockets.length));
-    sockets.push(socket);
-    const tmux = (...words: string[]) =>
-      execFileSync('tmux', ['-u', '-f', '/dev/null', '-S', socket, ...words], {
-        cwd: folder,
-        env,
-        encoding: 'utf8',
-      });
-    const shell = 'trap : INT; "$@"; echo "exit code $?"; read -r _';
-    tmux(
-      'new-session',
-      '-d',
-      '-x',
-      '100',
-      '-y',
-      '30',
-      'sh',
-      '-c',
-      shell,
-      'sh',
-      process.execPath,
-      LEMMING,
-      ...args,
-    );
-    const screen = () => tmux('capture-pane', '-p', '-J');
-    return {
-      press: (...keys: string[]) => tmux('send-keys', ...keys),
-      title: () => tmux('display-message', '-p', '#{pane_title}'),
-      shows: (text: RegExp) => until(() => [screen()].find((shown) => text.test(shown))),
-    };
-  }
-
   function withTask(runner: string, env: Record<string, string | undefined> = {}) {
     const folder = scratchRepo();
     const config = { runner, hooks: [], check: 'test -f one.txt' };
@@ -68,6 +28,23 @@ describeWith(['tmux'], 'lemming run in a terminal', () => {
     const last = await terminal.shows(/exit code 0/);
     expect(last).toMatch(/\[x] \(one\) Write a file \[verified, [^]*1 verified[^]*All tasks completed!/);
     expect(last).not.toContain('elapsed');
+  });
+
+  it('keeps showing a task while its roadmap hook runs', async () => {
+    const project = withTask(
+      shellRunner(
+        `if [ "$LEMMING_HOOK" ]; then echo Replanning; sleep 600; fi; touch one.txt; lemming complete $ID`,
+      ),
+    );
+    await project.ok('hooks', 'set', 'roadmap');
+    const terminal = openTerminal(project, 'run');
+
+    await terminal.shows(
+      /completed successfully[^]*\[one] Write a file\s+Hook roadmap › Replanning\s+1 completed/,
+    );
+
+    terminal.press('C-c');
+    await terminal.shows(/exit code/);
   });
 
   it('stops cleanly on Ctrl-C', async () => {

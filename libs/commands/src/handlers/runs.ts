@@ -1,3 +1,4 @@
+import { isRefusal } from '@lemming/base/refusal.js';
 import { createAuto } from '@lemming/engine/runs/auto.js';
 import { createExec } from '@lemming/engine/runs/exec.js';
 import { answerRun, cleanupRun, findRun, listRuns } from '@lemming/engine/runs/side-runs.js';
@@ -36,7 +37,11 @@ export const operation = implement<'runs'>(contracts, {
     const run = await (kind === 'auto'
       ? createAuto(project, prompt, options)
       : createExec(project, { prompt, options }));
-    return resume(call, run.id, env);
+    return resume(call, run.id, env).catch(async (error: unknown) => {
+      // The caller never learns its id, so it could only pile up.
+      if (isRefusal(error)) await cleanupRun(project, run.id, { branches: kind === 'auto' });
+      throw error;
+    });
   },
 
   getRun: ({ id }, call) => describe(call, findRun(owner(call), id)),

@@ -8,6 +8,7 @@ import {
   moveTask,
   newTaskId,
   setContext,
+  supersedeTask,
 } from '@lemming/roadmap/transitions.js';
 import { guardFields, guardOther } from '../access.js';
 import { changeTask, thenStart } from '../change-task.js';
@@ -126,12 +127,16 @@ export const operation = implement<'tasks'>(contracts, {
     });
   },
 
-  deleteTask: ({ id }, call) =>
-    remove(call, (roadmap) => {
-      const task = findTask(roadmap, id);
-      guardOther(call.attempt, task);
-      return [task];
-    }),
+  async deleteTask({ id }, call) {
+    const { attempt } = call;
+    if (!attempt) return remove(call, (roadmap) => [findTask(roadmap, id)]);
+    // A hook must not be able to destroy what a person wrote, so the task stays on record.
+    const retired = await changeTask(call, id, (roadmap, task) => {
+      guardOther(attempt, task);
+      return supersedeTask(roadmap, task.id, `Deleted by a roadmap hook, after task ${attempt.taskId}.`);
+    });
+    return { deleted: [retired.id] };
+  },
 
   waitForTask: ({ id, timeout }, call) => waitForEnd(call.project, id, timeout, call.signal),
 });
