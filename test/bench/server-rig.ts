@@ -83,7 +83,7 @@ function rigOf(server: Server, report: string) {
     },
 
     /** A viewer that parses no frame, so that it takes little from the machine that the server is on. */
-    async view(...subscriptions: Subscription[]): Promise<WebSocket> {
+    view: async (...subscriptions: Subscription[]): Promise<WebSocket> => {
       const headers = { authorization: `Bearer ${server.token}` };
       const socket = new WebSocket(`${server.url}/api/live`, { headers, skipUTF8Validation: true });
       await once(socket, 'open');

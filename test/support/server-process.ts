@@ -45,10 +45,12 @@ export async function launchServer({ folder, home, projects, args = [], env }: S
   child.stderr.setEncoding('utf8').on('data', (text: string) => (output.stderr += text));
   const exited = once(child, 'close').then(() => child.exitCode);
 
-  const [link = '', token = '', url = ''] = await until(() => {
+  const { link, token, url } = await until(() => {
     const login = /\S+#token=(\S+)\n/.exec(output.stdout);
     const listening = /"url":"([^"]+)","msg":"listening"/.exec(output.stderr);
-    if (login && listening) return [login[0].trim(), decodeURIComponent(login[1] ?? ''), listening[1]];
+    if (login?.[1] && listening?.[1]) {
+      return { link: login[0].trim(), token: decodeURIComponent(login[1]), url: listening[1] };
+    }
     if (child.exitCode !== null && child.stderr.closed)
       throw new Error(`Exit ${child.exitCode}: ${output.stderr}`);
     return undefined;
@@ -64,7 +66,7 @@ export async function launchServer({ folder, home, projects, args = [], env }: S
     exited,
     pid: child.pid ?? 0,
     /** Calls a path such as `/api/projects/-/tasks` with the login link's token, unless `headers` has another. */
-    async api(method: string, path: string, body?: unknown, headers: Record<string, string> = {}) {
+    api: async (method: string, path: string, body?: unknown, headers: Record<string, string> = {}) => {
       const response = await fetch(url + path, {
         method,
         headers: { authorization: `Bearer ${token}`, ...headers },

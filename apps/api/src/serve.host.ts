@@ -28,6 +28,8 @@ const KEEP_ALIVE_MS = 100_000;
 export async function serve(flags: ServeFlags): Promise<void> {
   const options = new Options(flags);
   const log = createLog(options.logLevel);
+  // Links are all that goes there, and a reader who has left is no reason to end the runs.
+  process.stdout.on('error', (err) => log.debug({ err }, 'stdout'));
   const token = await ownerToken(options);
   const app = await NestFactory.create<NestExpressApplication>(
     ServerModule.register(options, log, token),

@@ -17,7 +17,7 @@ const roadmap = (tasks: Task[], context = '', retries = 3): Roadmap => ({
 });
 
 // Tasks come from one pool, so that two roadmaps share objects as two versions of a file do.
-const pool = [...'abcdefgh'].flatMap((id) => [task(id), task(id), task(id, 'edited')]);
+const pool = 'abcdefgh'.split('').flatMap((id) => [task(id), task(id), task(id, 'edited')]);
 const roadmaps = fc
   .tuple(
     fc.uniqueArray(fc.constantFrom(...pool), { selector: ({ id }) => id }),

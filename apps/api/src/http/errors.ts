@@ -13,7 +13,9 @@ export function responseTo(error: unknown, log: Log): ReturnType<typeof errorRes
   const status = statusOf(error);
   if (status === 404) return errorResponse('not-found', 'There is no such route. /api/docs lists them.');
   if (status === 413) return errorResponse('too-large', `The body is over ${BODY_LIMIT_MB} MB. Send less.`);
-  if (status < 500) return errorResponse('invalid', `Cannot read the request: ${messageOf(error)}.`);
+  if (status < 500) {
+    return errorResponse('invalid', `Cannot read the request: ${messageOf(error).replace(/\s+/g, ' ')}.`);
+  }
   log.error({ err: error }, 'fault');
   return errorResponse('internal', 'The server failed. Its log says why.');
 }

@@ -9,8 +9,9 @@ import { Projects } from '../projects/projects.js';
 import { PROBLEM } from '../workers/workers.module.js';
 import { Loops } from './loops.js';
 
-const FIRST_PAUSE_MS = 250;
-const LONGEST_PAUSE_MS = 15_000;
+const PAUSE_MS = 500;
+/** A shorter wait is part of every restart under compose. */
+const LOOKS_BEFORE_WARNING = 30;
 
 /** Goes on, at the server's start, with the runs that a crash or a shutdown left open. */
 @Injectable()
@@ -39,12 +40,12 @@ export class Resumer {
 
   /** After a reboot the engine or the workers may come up later than this server, so it waits for them. */
   private async resume(project: Project, start: () => Promise<void>): Promise<void> {
-    for (let pause = FIRST_PAUSE_MS; awaitsResume(project); pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+    for (let looks = 1; awaitsResume(project); looks++) {
       const problem = await this.problem();
       if (!problem) return awaitsResume(project) ? start() : undefined;
-      if (pause === FIRST_PAUSE_MS)
+      if (looks === LOOKS_BEFORE_WARNING)
         this.log.warn({ folder: project.folder, problem }, 'A run waits to be resumed');
-      await sleep(pause, undefined, { signal: this.loops.signal });
+      await sleep(PAUSE_MS, undefined, { signal: this.loops.signal });
     }
   }
 
