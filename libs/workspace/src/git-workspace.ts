@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
 import type { Readable } from 'node:stream';
 import { Refusal } from '@lemming/base/refusal.js';
-import { type Entry, fileChanges, MODE, treeWith } from './changes/entries.js';
+import { entriesBetween, fileChanges, treeWith } from './changes/entries.js';
 import { hasMarkers, mergeOnto } from './changes/merge.js';
 import { leaksIn, limitSize, protection, sift } from './changes/seal.js';
 import { holdOn } from './folder/target.js';
 import { writeObject } from './git/commit.js';
 import { bytesOf, readable } from './git/git.js';
+import { type Entry, MODE } from './git/tree-diff.js';
 import { Destination } from './landing/destination.js';
 import type { Landed, Lander } from './landing/lander.js';
 import type { Site } from './site.js';
@@ -57,13 +58,15 @@ export class GitWorkspace implements Workspace {
   }
 
   async seal(base: string, work: string, rules: Parameters<Workspace['seal']>[2]): Promise<Sealed> {
-    const { store, differences, leftOut } = this.site;
-    const entries = await differences.between(base, work);
+    const { store, leftOut } = this.site;
+    const entries = await entriesBetween(store, base, work);
     const { kept, dropped } = sift(entries, leftOut, protection(rules.protect, this.subfolder));
     await limitSize(store.objects, kept);
-    const tree = dropped.length === 0 ? await store.treeOf(work) : await treeWith(store, base, kept);
-    const commit = this.commitOn(base, tree);
-    store.keep('saved', commit, commit);
+    const { tree, parents } = await store.objects.commit(work);
+    const asItIs = dropped.length === 0 && parents.join() === base;
+    const commit = asItIs
+      ? work
+      : this.saveOn(base, dropped.length === 0 ? tree : await treeWith(store, base, kept));
     return {
       base,
       commit,
@@ -78,12 +81,11 @@ export class GitWorkspace implements Workspace {
 
   async rebase(change: Span, onto: string): Promise<Rebased> {
     const { tree, conflicts } = await mergeOnto(this.site.store, change, onto);
-    const commit = this.commitOn(onto, tree);
-    this.site.store.keep('saved', commit, commit);
+    const commit = this.saveOn(onto, tree);
     return {
       base: onto,
       commit,
-      files: fileChanges(await this.site.differences.between(onto, commit)),
+      files: fileChanges(await entriesBetween(this.site.store, onto, commit)),
       conflicts,
     };
   }
@@ -159,9 +161,9 @@ export class GitWorkspace implements Workspace {
     paths: readonly string[],
     rewritten = new Map<string, string>(),
   ): Promise<string> {
-    const { store, differences } = this.site;
+    const { store } = this.site;
     const wanted = new Set(paths);
-    const undone = (await differences.between(change.base, change.commit))
+    const undone = (await entriesBetween(store, change.base, change.commit))
       .filter(({ name }) => wanted.has(readable(name)))
       .map(({ name, before }): Entry => ({ name, after: before }));
     const written = [...rewritten].map(([path, text]): Entry => {
@@ -173,6 +175,12 @@ export class GitWorkspace implements Workspace {
 
   async close(): Promise<void> {
     await Promise.all([this.tidying, this.site.store.objects.close(), this.site.repository?.objects.close()]);
+  }
+
+  private saveOn(base: string, tree: string): string {
+    const commit = this.commitOn(base, tree);
+    this.site.store.keep('saved', commit, commit);
+    return commit;
   }
 
   private commitOn(base: string, tree: string): string {

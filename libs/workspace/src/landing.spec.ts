@@ -83,6 +83,15 @@ describe('a clean checkout', () => {
       (folder) => writeFiles(folder, { '.git/info/exclude': 'new', 'new/b.txt': 'mine' }),
     ],
     [
+      "a file in a new folder's place that is only staged",
+      'new/b.txt',
+      (folder) => {
+        writeFiles(folder, { new: 'mine' });
+        git(folder, 'add', 'new');
+        fs.rmSync(join(folder, 'new'));
+      },
+    ],
+    [
       'an edit that is only staged',
       'a.txt',
       (folder) => {
@@ -93,7 +102,8 @@ describe('a clean checkout', () => {
     ],
   ])('holds a change that clashes with %s, and touches nothing', async (_, path, edit) => {
     const folder = scratchRepo({ 'a.txt': 'a' });
-    const { workspace, attempt } = await bench(folder);
+    const { workspace, attempt, task } = await bench(folder);
+    await task({ 'earlier.txt': 'agent' });
     const change = await attempt({ 'a.txt': 'agent', 'new/b.txt': 'agent', 'other.txt': 'agent' });
     edit(folder);
     const before = [status(folder), git(folder, 'diff', 'HEAD')];

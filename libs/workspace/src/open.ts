@@ -1,7 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { Refusal } from '@lemming/base/refusal.js';
-import { Differences } from './changes/entries.js';
 import { LeftOut } from './folder/left-out.js';
 import { Repository } from './folder/repository.js';
 import { chooseTarget } from './folder/target.js';
@@ -25,7 +24,6 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     sharedDir,
     repository,
     store,
-    differences: new Differences(store),
     leftOut: new LeftOut(root, options),
   };
   const lander = new Lander(site);

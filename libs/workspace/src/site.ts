@@ -1,4 +1,3 @@
-import type { Differences } from './changes/entries.js';
 import type { LeftOut } from './folder/left-out.js';
 import type { Repository } from './folder/repository.js';
 import type { Store } from './store/store.js';
@@ -11,6 +10,5 @@ export interface Site {
   readonly sharedDir: string;
   readonly repository?: Repository;
   readonly store: Store;
-  readonly differences: Differences;
   readonly leftOut: LeftOut;
 }

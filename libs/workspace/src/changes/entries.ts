@@ -3,62 +3,18 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '@lemming/base/refusal.js';
 import { NO_OBJECT } from '../git/commit.js';
-import { type Git, joinFields, readable, splitFields } from '../git/git.js';
+import { type Git, joinFields, readable } from '../git/git.js';
+import { diffTrees, type Entry } from '../git/tree-diff.js';
 import type { Store } from '../store/store.js';
 import type { FileChange } from '../workspace.js';
 
-export interface Version {
-  readonly mode: string;
-  readonly hash: string;
-}
-
-/** One path that differs between two trees. */
-export interface Entry {
-  /** A byte string. */
-  readonly name: string;
-  readonly before?: Version;
-  readonly after?: Version;
-}
-
-export const MODE = { file: '100644', executable: '100755', link: '120000', submodule: '160000' } as const;
-
-/** About 150,000 files. A few forged trees that repeat each other can name billions. */
+/** About 150,000 files. */
 const MAX_LISTING = 24 * 2 ** 20;
-const REMEMBERED_LISTINGS = 16;
-const REMEMBERED_ENTRIES = 2000;
 
-/** Compares trees. A change is looked at several times on its way, so the last few answers are kept. */
-export class Differences {
-  private readonly known = new Map<string, readonly Entry[]>();
-
-  constructor(private readonly store: Store) {}
-
-  async between(from: string, to: string): Promise<readonly Entry[]> {
-    const trees = [await this.store.treeOf(from), await this.store.treeOf(to)];
-    if (trees[0] === trees[1]) return [];
-    const entries = this.known.get(trees.join()) ?? (await this.list(trees));
-    if (entries.length <= REMEMBERED_ENTRIES) this.known.set(trees.join(), entries);
-    for (const key of [...this.known.keys()].slice(0, -REMEMBERED_LISTINGS)) this.known.delete(key);
-    return entries;
-  }
-
-  private async list(trees: readonly string[]): Promise<Entry[]> {
-    const args = ['diff-tree', '-r', '-z', '--raw', '--no-renames', '--ignore-submodules=none', ...trees];
-    const { out, cut } = await this.store.git.run(args, { cutAt: MAX_LISTING });
-    if (cut)
-      throw new Refusal('too-large', 'The change has too many files. List generated ones in .gitignore.');
-    const fields = splitFields(out);
-    const version = (mode = '', hash = NO_OBJECT): Version | undefined =>
-      hash === NO_OBJECT ? undefined : { mode, hash };
-    return Array.from({ length: fields.length / 2 }, (_, at) => {
-      const [oldMode, newMode, oldHash, newHash] = (fields[at * 2] ?? '').slice(1).split(' ');
-      return {
-        name: fields[at * 2 + 1] ?? '',
-        before: version(oldMode, oldHash),
-        after: version(newMode, newHash),
-      };
-    });
-  }
+export async function entriesBetween(store: Store, from: string, to: string): Promise<readonly Entry[]> {
+  const diff = await diffTrees(store.objects, await store.treeOf(from), await store.treeOf(to), MAX_LISTING);
+  if (diff) return diff.entries;
+  throw new Refusal('too-large', 'The change has too many files. List generated ones in .gitignore.');
 }
 
 export function fileChanges(entries: readonly Entry[]): FileChange[] {

@@ -3,7 +3,7 @@ import { Refusal } from '@lemming/base/refusal.js';
 import type { LeftOut } from '../folder/left-out.js';
 import { foldersAbove, readable } from '../git/git.js';
 import type { ObjectReader } from '../git/object-reader.js';
-import { type Entry, MODE } from './entries.js';
+import { type Entry, MODE } from '../git/tree-diff.js';
 
 const MAX_CHANGE_BYTES = 2 * 2 ** 30;
 

@@ -1,8 +1,8 @@
-import { existsSync, rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { addFiles, capture } from '../git/capture.js';
 import { fileIn, foldersAbove, type Git, joinFields, readable } from '../git/git.js';
-import { statOf } from '../git/layout.js';
+import { stampOf, statOf } from '../git/layout.js';
 import { safeName, type Store } from '../store/store.js';
 import type { LeftOut } from './left-out.js';
 import type { Repository } from './repository.js';
@@ -42,7 +42,7 @@ export class FileSnapshots {
       this.leftOut.isRoadmap(readable(name)),
     );
     const sameHead = this.last !== undefined && this.last.head === head;
-    if (sameHead && this.last?.stamp === this.stamp()) return this.last.commit;
+    if (sameHead && this.last?.stamp === stampOf(this.index)) return this.last.commit;
     if (!sameHead || changed.some((name) => name.endsWith('.gitignore'))) await this.followIgnores();
     const tree = await this.git.text(['write-tree']);
     if (this.repository && head) await this.store.fetch(this.repository, head);
@@ -51,7 +51,7 @@ export class FileSnapshots {
         ? head
         : this.store.commit({ tree, parents: head ? [head] : [], message: 'The files as they are' });
     this.store.keep('snapshots', this.name, commit);
-    this.last = { stamp: this.stamp(), head, commit };
+    this.last = { stamp: stampOf(this.index), head, commit };
     return commit;
   }
 
@@ -75,11 +75,5 @@ export class FileSnapshots {
   private isFile(name: string): boolean {
     const isFolder = (path: string): boolean | undefined => statOf(fileIn(this.root, path))?.isDirectory();
     return isFolder(name) === false && foldersAbove(name).every(isFolder);
-  }
-
-  /** Changes whenever any process writes the index. */
-  private stamp(): string {
-    const stats = statSync(this.index, { bigint: true, throwIfNoEntry: false });
-    return `${stats?.ino} ${stats?.size} ${stats?.mtimeNs}`;
   }
 }

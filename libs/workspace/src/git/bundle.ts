@@ -35,7 +35,8 @@ export function packOf(git: Git, contents: Contents, head?: string): Readable {
   return git.stream([...args, '--compression=1'], `${revisions.join('\n')}\n`, head);
 }
 
-export function bundleOf(git: Git, contents: Contents): Readable {
+/** Git makes the pack, unless one is given. */
+export function bundleOf(git: Git, contents: Contents, pack?: Buffer): Readable {
   const { commits, shallow, prerequisites, hidden = [] } = contents;
   const lines = [
     SIGNATURE,
@@ -44,7 +45,10 @@ export function bundleOf(git: Git, contents: Contents): Readable {
     ...shallow.map((commit) => `${commit} refs/shallow/${commit}`),
     ...hidden.map((path) => `${commits[0]} refs/hidden/${Buffer.from(path).toString('hex')}`),
   ];
-  return packOf(git, contents, `${lines.join('\n')}\n\n`);
+  const head = `${lines.join('\n')}\n\n`;
+  return pack
+    ? Readable.from([Buffer.concat([Buffer.from(head), pack])], { objectMode: false })
+    : packOf(git, contents, head);
 }
 
 export async function openBundle(bundle: Readable, maxBytes = Infinity): Promise<OpenBundle> {

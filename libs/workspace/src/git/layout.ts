@@ -1,4 +1,4 @@
-import { copyFileSync, lstatSync, mkdirSync, type Stats, utimesSync, writeFileSync } from 'node:fs';
+import { copyFileSync, lstatSync, mkdirSync, type Stats, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode } from '@lemming/base/refusal.js';
 
@@ -25,6 +25,12 @@ export function copyIndex(from: string, to: string): void {
   copyFileSync(from, to);
   const second = Math.floor(stats.mtimeMs / 1000);
   utimesSync(to, second, second);
+}
+
+/** Changes whenever any process writes an index. */
+export function stampOf(index: string): string {
+  const stats = statSync(index, { bigint: true, throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.size} ${stats?.mtimeNs}`;
 }
 
 /** Never follows a link. */

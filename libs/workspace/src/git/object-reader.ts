@@ -15,11 +15,13 @@ export interface Commit {
 }
 
 const MAX_COMMIT_HEAD = 64 * 1024;
+const REMEMBERED_COMMITS = 100;
 
 /** Answers questions about objects and refs from one long-lived `git cat-file`, which never keeps us alive. */
 export class ObjectReader {
   private session?: Session;
   private readonly inTurn = pLimit(1);
+  private readonly commits = new Map<string, Commit>();
 
   constructor(private readonly git: Git) {}
 
@@ -43,11 +45,17 @@ export class ObjectReader {
     return info?.type === type ? Buffer.concat(chunks).subarray(0, maxBytes) : undefined;
   }
 
+  /** A task asks for the same few commits dozens of times. */
   async commit(hash: string): Promise<Commit> {
+    const known = this.commits.get(hash);
+    if (known) return known;
     const text = (await this.read(hash, 'commit', MAX_COMMIT_HEAD))?.toString('latin1') ?? '';
     const [, tree, parents = ''] = /^tree (\w{40})\n((?:parent \w{40}\n)*)/.exec(text) ?? [];
     if (!tree) throw new Error(`Commit ${hash} is missing from ${this.git.place.gitDir}.`);
-    return { tree, parents: parents.match(/\w{40}/g) ?? [] };
+    const commit = { tree, parents: parents.match(/\w{40}/g) ?? [] };
+    if (this.commits.size === REMEMBERED_COMMITS) this.commits.clear();
+    this.commits.set(hash, commit);
+    return commit;
   }
 
   close(): Promise<void> {

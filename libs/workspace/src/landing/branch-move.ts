@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { readText } from '@lemming/base/files.js';
 import { hasCode, messageOf } from '@lemming/base/refusal.js';
 import { refOf, type Repository } from '../folder/repository.js';
-import { bundleOf, openBundle, unpack } from '../git/bundle.js';
+import { openBundle, unpack } from '../git/bundle.js';
 import { NO_OBJECT } from '../git/commit.js';
 import type { Store } from '../store/store.js';
 import type { Intent } from './ledger.js';
@@ -12,7 +12,7 @@ export type Move = NonNullable<Intent['move']>;
 
 /** Gives the user's repository the new commit and what it adds. */
 export async function sendCommit(store: Store, repository: Repository, { from, to }: Move): Promise<void> {
-  const bundle = bundleOf(store.git, { commits: [to], shallow: [], prerequisites: from ? [from] : [] });
+  const bundle = await store.bundleWith({ commits: [to], shallow: [], prerequisites: from ? [from] : [] });
   await unpack(repository.git, await openBundle(bundle));
 }
 

@@ -1,8 +1,8 @@
 import { accessSync, constants, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
-import type { Entry } from '../changes/entries.js';
 import { hashObject } from '../git/commit.js';
 import { fileIn, foldersAbove, type Git, readable } from '../git/git.js';
 import { statOf } from '../git/layout.js';
+import type { Entry } from '../git/tree-diff.js';
 
 const MAX_READ = 8 * 2 ** 20;
 

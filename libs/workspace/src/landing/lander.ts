@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { withLock } from '@lemming/base/lock.js';
 import { now } from '@lemming/base/time.js';
-import { type Entry, setEntries } from '../changes/entries.js';
+import { entriesBetween, setEntries } from '../changes/entries.js';
 import { handBack } from '../folder/owner.js';
 import { refOf, type Repository } from '../folder/repository.js';
 import { holdOn } from '../folder/target.js';
-import { EMPTY_TREE } from '../git/commit.js';
 import { type Git, readable } from '../git/git.js';
+import type { Entry } from '../git/tree-diff.js';
 import type { Site } from '../site.js';
 import { someOf } from '../some-of.js';
 import { safeName } from '../store/store.js';
@@ -65,7 +65,7 @@ export class Lander {
   async land(plan: Plan): Promise<Landing> {
     const intent: Intent = { version: 1, at: now(), ...plan };
     try {
-      const entries = intent.files ? await this.site.differences.between(intent.base, intent.result) : [];
+      const entries = intent.files ? await entriesBetween(this.site.store, intent.base, intent.result) : [];
       const clashes = await this.clashes(intent, entries);
       if (clashes.length > 0) return inTheWay(clashes);
       const { repository, store } = this.site;
@@ -94,7 +94,7 @@ export class Lander {
       const state = intent.move ? await this.resumeMove(intent, intent.move) : 'current';
       if (state === 'lost') return this.ledger.abandon();
       const due = intent.files && state === 'current';
-      const entries = due ? await this.site.differences.between(intent.base, intent.result) : [];
+      const entries = due ? await entriesBetween(this.site.store, intent.base, intent.result) : [];
       await this.finish(intent, (await this.prepare(intent, entries)) ? [] : entries);
     } finally {
       this.cleanUp(intent?.at ?? 0);
@@ -103,14 +103,14 @@ export class Lander {
 
   /** `overtaken`: the commit is on the branch, but the user has gone on, and their files are theirs to keep. */
   private async resumeMove(intent: Intent, move: Move): Promise<'lost' | 'current' | 'overtaken'> {
-    const { repository, differences } = this.site;
+    const { repository, store } = this.site;
     if (!repository) return 'lost';
     clearRefLocks(repository, move);
     const tip = (): Promise<string | undefined> => repository.resolve(refOf(move.branch));
     const here = !intent.files || !(await holdOn({ mode: 'commits', branch: move.branch }, repository));
     if (here && (await tip()) === move.from) {
       // Going on is safer than giving up: a git that outlived the crash may be about to move the branch.
-      const entries = intent.files ? await differences.between(intent.base, intent.result) : [];
+      const entries = intent.files ? await entriesBetween(store, intent.base, intent.result) : [];
       if ((await this.clashes(intent, entries)).length === 0) await moveBranch(repository, move);
     }
     const current = await tip();
@@ -131,11 +131,8 @@ export class Lander {
       return held(`${index.lockFile} exists. If no git is running there, delete it.`);
     const hold = await holdOn({ mode: 'commits', branch: move.branch }, this.site.repository);
     if (hold) return held(hold);
-    if (!(await index.advance(move.from ?? EMPTY_TREE, move.to))) {
-      const staged = new Set(await index.staged(move.from ?? EMPTY_TREE));
-      const clashes = entries.filter(({ name }) => staged.has(name));
-      return clashes.length > 0 ? inTheWay(clashes) : held('The git index has conflicts. Resolve them.');
-    }
+    const clashes = await index.advance(move, entries);
+    if (clashes.length > 0) return inTheWay(clashes);
     await this.stage.write(index.git, entries);
     return undefined;
   }

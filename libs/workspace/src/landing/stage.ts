@@ -10,11 +10,11 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode } from '@lemming/base/refusal.js';
-import { type Entry, MODE } from '../changes/entries.js';
 import { STAGE_PREFIX } from '../folder/left-out.js';
 import { giveTo, otherOwner, type Owner } from '../folder/owner.js';
 import { bytesOf, fileIn, foldersAbove, type Git, joinFields, readable } from '../git/git.js';
 import { statOf } from '../git/layout.js';
+import { type Entry, MODE } from '../git/tree-diff.js';
 
 /** New files are written beside the user's and then renamed into place, so none is ever seen half written. */
 export class Stage {

@@ -3,9 +3,13 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readText } from '@lemming/base/files.js';
 import { hasCode } from '@lemming/base/refusal.js';
+import { setEntries } from '../changes/entries.js';
 import type { Repository } from '../folder/repository.js';
-import type { Git } from '../git/git.js';
-import { copyIndex, statOf } from '../git/layout.js';
+import { EMPTY_TREE, NO_OBJECT } from '../git/commit.js';
+import { foldersAbove, type Git } from '../git/git.js';
+import { copyIndex, stampOf, statOf } from '../git/layout.js';
+import type { Entry } from '../git/tree-diff.js';
+import type { Move } from './branch-move.js';
 
 const LOCK_TRIES = 40;
 const LOCK_PAUSE_MS = 50;
@@ -21,8 +25,15 @@ export class UserIndex {
   private readonly file: string;
   private readonly draft: string;
   private readonly mark: string;
+  /** The commit that the copy holds, if it holds nothing else. */
+  private matches?: string;
+  /** The index as we last left it with nothing staged, which saves the next landing a look. */
+  private unstaged?: string;
 
-  constructor(repository: Repository, id: string) {
+  constructor(
+    private readonly repository: Repository,
+    id: string,
+  ) {
     this.file = join(repository.gitDir, 'index');
     this.lockFile = `${this.file}.lock`;
     this.draft = `${this.file}.lemming-${id}`;
@@ -49,23 +60,56 @@ export class UserIndex {
     return true;
   }
 
-  /** Moves the copy from one tree to the other. False if something that the user staged is in the way. */
-  async advance(from: string, to: string): Promise<boolean> {
+  /**
+   * Puts a move's entries into the copy, unless what the user has staged is in the way: then it gives those
+   * entries. `read-tree -m` would do both, but takes time for every file in the repository.
+   */
+  async advance({ from = EMPTY_TREE, to }: Move, entries: readonly Entry[]): Promise<Entry[]> {
     copyIndex(this.file, this.draft);
-    return (await this.git.run(['read-tree', '-m', '-i', from, to], { accept: [128] })).code === 0;
-  }
-
-  staged(tree: string): Promise<string[]> {
-    return this.git.fields(['diff-index', '--cached', '--name-only', '-z', tree]);
+    const [staged] = await Promise.all([
+      this.unstaged === this.stamp(from) ? new Map<string, string>() : this.staged(from),
+      setEntries(this.git, entries),
+    ]);
+    this.matches = staged.size === 0 ? to : undefined;
+    const present = new Set([...staged].flatMap(([name, hash]) => (hash === NO_OBJECT ? [] : name)));
+    const folders = new Set([...present].flatMap(foldersAbove));
+    // One that is staged just as it lands is no clash, so a landing that was cut short can go on.
+    return entries.filter(({ name, after }) =>
+      staged.has(name)
+        ? staged.get(name) !== (after?.hash ?? NO_OBJECT)
+        : after && (folders.has(name) || foldersAbove(name).some((folder) => present.has(folder))),
+    );
   }
 
   commit(): void {
     renameSync(this.draft, this.file);
+    this.unstaged = this.matches && this.stamp(this.matches);
   }
 
   unlock(): void {
     this.removeDraft();
     if (this.isOurs()) rmSync(this.lockFile);
+  }
+
+  /** The index's hash for each name in which it differs from `commit`. */
+  private async staged(commit: string): Promise<Map<string, string>> {
+    const fields = await this.repository.git.fields([
+      'diff-index',
+      '--cached',
+      '--raw',
+      '-z',
+      '--no-renames',
+      commit,
+    ]);
+    return new Map(
+      fields.flatMap((name, at) =>
+        at % 2 === 1 ? [[name, fields[at - 1]?.split(' ')[3] ?? ''] as const] : [],
+      ),
+    );
+  }
+
+  private stamp(commit: string): string {
+    return `${commit} ${stampOf(this.file)}`;
   }
 
   private removeDraft(): void {

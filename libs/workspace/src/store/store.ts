@@ -5,12 +5,13 @@ import type { Readable } from 'node:stream';
 import { withLock } from '@lemming/base/lock.js';
 import { Refusal } from '@lemming/base/refusal.js';
 import type { Repository } from '../folder/repository.js';
-import { bundleOf, packOf } from '../git/bundle.js';
+import { bundleOf, type Contents, packOf } from '../git/bundle.js';
 import { EMPTY_TREE, isHash, type NewCommit, writeCommit, writeObject } from '../git/commit.js';
 import { Git } from '../git/git.js';
 import { HISTORY_DEPTH, recentHistory } from '../git/history.js';
 import { layOutRepository } from '../git/layout.js';
 import { ObjectReader } from '../git/object-reader.js';
+import { smallPack } from '../git/small-pack.js';
 import { BOUNDARIES, STORE_CONFIG, storeIn } from './upkeep.js';
 
 /** `merge-tree --write-tree` and `cat-file -z` came with it. */
@@ -94,7 +95,11 @@ export class Store {
     const last = have.slice(0, 1).filter(isHash);
     const known = last[0] && (await this.objects.info(last[0]))?.type === 'commit' ? last : [];
     const prerequisites = contents.prerequisites.length > 0 ? contents.prerequisites : known;
-    return bundleOf(this.git, { ...contents, prerequisites, hidden });
+    return this.bundleWith({ ...contents, prerequisites, hidden });
+  }
+
+  async bundleWith(contents: Contents): Promise<Readable> {
+    return bundleOf(this.git, contents, await smallPack(this.objects, contents));
   }
 }
 
