@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { cliLatency, inContainerLatency, promptBytes } from './cli.js';
+import { composeLoad, composeTakeover, composeTasks } from './compose.js';
 import { dashboardSpeed } from './dashboard.js';
 import { ROOT, type Row } from './measure.js';
 import { scheduling } from './scheduling.js';
@@ -13,6 +14,9 @@ const SECTIONS: Record<string, () => Row[] | Promise<Row[]>> = {
   container: inContainerLatency,
   host: hostTasks,
   docker: dockerTasks,
+  compose: composeTasks,
+  load: composeLoad,
+  takeover: composeTakeover,
   prompts: promptBytes,
   repository: largeRepository,
   scheduling,

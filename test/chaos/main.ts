@@ -22,6 +22,8 @@ const { values } = parseArgs({
   },
 });
 
+const PATIENCE_MS = values.untimed ? 600_000 : 120_000;
+
 async function wreak(name: string) {
   const random = seeded(Number(values.seed));
   const project = witnessedProject();
@@ -43,19 +45,19 @@ async function wreak(name: string) {
       await victim?.kill(random);
       // Half of the restarts come at once, to meet whatever is left of the last life.
       if (random() < 0.5 && victim?.takesAgentsAlong) {
-        await until(() => !project.agentsRunning(), 15_000).catch(() =>
+        await until(() => !project.agentsRunning(), values.untimed ? 60_000 : 15_000).catch(() =>
           faults.push(`An agent outlived kill ${kill} (${part})`),
         );
       }
       const [starts, began] = [project.starts(), performance.now()];
       await victim?.revive?.();
-      await until(() => project.starts() > starts).catch(() => {
+      await until(() => project.starts() > starts, PATIENCE_MS).catch(() => {
         throw new Error(`Nothing ran after kill ${kill} (${part})`);
       });
       slowest = Math.max(slowest, (performance.now() - began) / 1000);
       await topUp();
     }
-    await until(() => project.open() === 0, 120_000);
+    await until(() => project.open() === 0, PATIENCE_MS);
   } catch (error) {
     faults.push(String(error));
   } finally {
@@ -67,7 +69,7 @@ async function wreak(name: string) {
   const all = [...faults, ...violations];
   const kills = Object.entries(counts).map(([part, count]) => `${part}: ${count}`);
   console.log(
-    `${name}, seed ${values.seed}: ${values.kills} kills (${kills.join('; ')}), ${tasks} tasks, at work again within ${slowest.toFixed(1)} s, ${all.length} violations`,
+    `${name}, seed ${values.seed}: ${Object.values(counts).reduce((sum, count) => sum + count, 0)} kills (${kills.join('; ')}), ${tasks} tasks, at work again within ${slowest.toFixed(1)} s, ${all.length} violations`,
   );
   for (const violation of all) console.log(`  ${violation}`);
   if (all.length > 0) process.exitCode = 1;

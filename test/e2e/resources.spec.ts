@@ -1,4 +1,5 @@
-import { readFileSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { LEMMING, startProgram } from '../support/cli.js';
 import { describeWith } from '../support/needs.js';
 import { scratch } from '../support/scratch.js';
@@ -21,6 +22,8 @@ describeWith(['namespaces'], "the machine's resources", () => {
     project.sign('measured');
     expect((await run.ended).code).toBe(0);
     expect(Math.max(...peaks)).toBeLessThan(200);
+    const transcript = readdirSync(project.home, { recursive: true }).find((path) => path.endsWith('.jsonl'));
+    expect(readFileSync(join(project.home, transcript), 'utf8').slice(0, 2000)).toContain('2 MB is cut here');
     const log = await project.ok('logs', 'a');
     expect([log.length < 32 * 2 ** 20, log.includes('past the log limit'), log.includes('The end')]).toEqual([
       true,

@@ -54,10 +54,10 @@ describe('what version 1 stored', () => {
   });
 
   it('lets its token in, to read an attempt and its transcript', async () => {
-    const { api } = await startServer(thaw());
+    const server = await startServer(thaw());
     const authorization = `Bearer ${readFileSync(join(SAMPLE, 'made-up-token.txt'), 'utf8').trim()}`;
     const get = (path: string) =>
-      api('GET', `/api/projects/-/tasks/landed/${path}`, undefined, { authorization });
+      server.api('GET', `/api/projects/-/tasks/landed/${path}`, undefined, { authorization });
     const [{ id, outcome }] = (await get('attempts')).body.items;
     expect(outcome).toBe('landed');
     expect(JSON.stringify((await get(`attempts/${id}/transcript`)).body)).toContain('Done.');

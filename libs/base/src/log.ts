@@ -12,7 +12,8 @@ export function createLog(level: string): Log {
       timestamp: stdTimeFunctions.isoTime,
       formatters: { level: (label) => ({ level: label }) },
     },
-    destination({ dest: 2, sync: true }),
+    // A closed terminal or a full disk must not make a log call throw. Lines past the limit are dropped.
+    destination({ dest: 2, sync: true, maxLength: 2 ** 20 }).on('error', () => undefined),
   );
 }
 

@@ -18,8 +18,19 @@ function live(endings, retries = 3) {
     if (task.status !== 'pending') break;
     const number = task.attempts + 1;
     const begun = attemptRecordSchema.parse({
-      ...{ version: 1, id: `a${index}`, task: 't', run: 'r', number, runner: 'x', credential: 'none' },
-      ...{ started_at: index, ended_at: index + 1, step: 'done', reason: 'Why.', moved: true, ...ending },
+      version: 1,
+      id: `a${index}`,
+      task: 't',
+      run: 'r',
+      number,
+      runner: 'x',
+      credential: 'none',
+      started_at: index,
+      ended_at: index + 1,
+      step: 'done',
+      reason: 'Why.',
+      moved: true,
+      ...ending,
     });
     const record = { ...begun, ...statusAfter(begun, history, { retries, fallbacks: 0 }) };
     const running = {

@@ -15,9 +15,15 @@ export function agentFeed(reader: EventReader, onEvent: (event: AgentEvent) => v
       LINE_LIMIT,
     );
   const streams = { stdout: lines('stdout'), stderr: lines('stderr') };
+  const openLine = { stdout: 0, stderr: 0 };
   return {
     output: (stream: OutputStream, chunk: Buffer): void => {
-      if (stream !== 'setup') streams[stream].write(chunk);
+      if (stream === 'setup') return;
+      streams[stream].write(chunk);
+      const [before, end] = [openLine[stream], chunk.lastIndexOf('\n')];
+      openLine[stream] = end < 0 ? before + chunk.length : chunk.length - end - 1;
+      if (before <= LINE_LIMIT.maxLength && openLine[stream] > LINE_LIMIT.maxLength)
+        onEvent({ type: 'text', text: '[lemming: a line of over 2 MB is cut here. See the raw log.]' });
     },
     notice: (notice: Notice): void => {
       if (notice.kind === 'model') reader.modelResponse(notice).forEach((event) => onEvent(event));
