@@ -19,6 +19,7 @@ const NEEDS = {
   pytest: { missing: 'python3 has no pytest', present: () => succeeds('python3', '-c', 'import pytest') },
   go: { missing: 'go is not on PATH', present: () => onPath('go') },
   cargo: { missing: 'cargo is not on PATH', present: () => onPath('cargo') },
+  lfs: { missing: 'git-lfs is not on PATH', present: () => onPath('git-lfs') },
   make: { missing: 'make is not on PATH', present: () => onPath('make') },
   python: { missing: 'python3 is not on PATH', present: () => onPath('python3') },
 };

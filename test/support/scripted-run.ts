@@ -11,6 +11,8 @@ interface Plan {
   tasks?: Record<string, string | object>;
   config?: object;
   files?: Record<string, string>;
+  /** In place of a new repository with `files`. */
+  folder?: string;
   env?: Record<string, string>;
 }
 
@@ -21,10 +23,16 @@ echo "\${LEMMING_HOOK:-\${LEMMING_STEP:-$ID}}" >> "$W/calls"; CALL=$(grep -c "^$
 `;
 
 /** A repository with a roadmap, no hooks, and a shell script for its agent, run with `--sandbox none`. */
-export function scriptedProject({ agent, tasks = { a: 'Task a' }, config, files, env }: Plan) {
+export function scriptedProject({
+  agent,
+  tasks = { a: 'Task a' },
+  config,
+  files,
+  folder = scratchRepo(files),
+  env,
+}: Plan) {
   const witness = scratch({ calls: '' });
   const runnerOf = (script: string) => shellRunner(`W=${witness}${PRELUDE}${script}`);
-  const folder = scratchRepo(files);
   const tasksFile = join(folder, 'tasks.yml');
   const list = Object.entries(tasks).map(([id, task]) => ({
     id,
