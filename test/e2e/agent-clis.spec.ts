@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { readText } from '@lemming/base/files.js';
 import type { Operator } from '@lemming/base/operator.js';
 import type { Executor } from '@lemming/queue/job.js';
@@ -9,10 +10,12 @@ import { agentFeed } from '@lemming/engine/jobs/agent-feed.js';
 import * as z from 'zod';
 import { removeLeftovers } from '../support/engine.js';
 import { jobBench } from '../support/job-bench.js';
+import { serveOnLoopback } from '../support/loopback.js';
 import { commands, type ModelServer, type Script, startModelServer } from '../support/model-server.js';
 import { TOKENS } from '../support/model-server/dialect.js';
 import { describeWith } from '../support/needs.js';
 import { JOB_TOKEN, operatorWith, planOf } from '../support/runner-plan.js';
+import { AIDER_EDIT } from '../support/sample-cases.js';
 import { scratch } from '../support/scratch.js';
 
 /** The other three need an image of their own, which takes minutes to build. */
@@ -62,7 +65,7 @@ describeWith(['docker'], `the real agent CLIs in Docker (${AGENTS})`, () => {
         launch,
         secrets,
         token: JOB_TOKEN,
-        gateway: { network: 'none', allowHosts: [], ...gateway, runnerHosts: [] },
+        gateway: { network: 'none', allowHosts: [`127.0.0.1:${model.port}`], ...gateway, runnerHosts: [] },
       },
       { output: async (stream, chunk) => feed.output(stream, chunk), notice: feed.notice },
     );
@@ -119,6 +122,20 @@ describeWith(['docker'], `the real agent CLIs in Docker (${AGENTS})`, () => {
     });
   });
 
+  it('claude gets its subscription token as it is, and not the key that is also set', async () => {
+    script = commands(() => ['env > seen.txt; echo "$CLAUDE_CODE_OAUTH_TOKEN"']);
+    const both = operatorOf({
+      ...model.env,
+      CLAUDE_CODE_OAUTH_TOKEN: model.key,
+      ANTHROPIC_API_KEY: 'stray-key',
+    });
+    const run = await attempt('claude', { operator: both });
+    expect(run.last('final')).toMatchObject({ text: 'All done.' });
+    expect(model.requests[0]?.headers).toMatchObject({ authorization: `Bearer ${model.key}` });
+    expect(JSON.stringify(model.requests) + run.file('seen.txt').toString()).not.toContain('stray-key');
+    expect(JSON.stringify(run.events)).not.toContain(model.key);
+  });
+
   it('claude gives a structured result', async () => {
     script = () => ({ tool: 'StructuredOutput', input: { answer: 42 } });
     const resultSchema = z.toJSONSchema(z.object({ answer: z.int() }));
@@ -151,28 +168,47 @@ describeWith(['docker'], `the real agent CLIs in Docker (${AGENTS})`, () => {
     expect(run.last('text')).toMatchObject({ text: expect.stringMatching(/Read all of the file \/\S+/) });
   });
 
-  it('a login that each use rotates survives two attempts at once, and a third', async () => {
-    const login = (n: number) =>
-      JSON.stringify({
-        tokens: { id_token: 'made-up-id', access_token: 'made-up-access', refresh_token: `single-use-${n}` },
+  it("codex's login, which each use rotates, survives two attempts at once and a third", async () => {
+    const jwt = (claims: object) =>
+      `e30.${Buffer.from(JSON.stringify(claims)).toString('base64url')}.made-up`;
+    const id_token = jwt({ 'https://api.openai.com/auth': { chatgpt_account_id: 'one' } });
+    // Always expired, so that each attempt must refresh.
+    const access_token = jwt({ exp: 1 });
+    let issued = 0;
+    const issuer = await serveOnLoopback((request, response) => {
+      void text(request).then((body) => {
+        if (!body.includes(`single-use-${issued}"`)) return response.writeHead(401).end('{}');
+        return response.end(
+          JSON.stringify({ id_token, access_token, refresh_token: `single-use-${++issued}` }),
+        );
       });
+    });
+    const provider = await startModelServer(() => ({ say: 'All done.' }), { key: access_token });
+    const tokens = { id_token, access_token, refresh_token: 'single-use-0', account_id: 'one' };
     const service = operatorOf({
-      LEMMING_HOME: scratch({ 'codex/auth.json': login(0) }),
+      LEMMING_HOME: scratch({ 'codex/auth.json': JSON.stringify({ tokens, last_refresh: new Date(0) }) }),
       OPENAI_API_KEY: 'stray-key',
     });
-    const rotate = `perl -pi -e 's/(single-use-)(\\d+)/$1.($2+1)/e' ~/.codex/auth.json`;
-    const withStandIn = jobBench({ 'codex.sh': rotate });
+    const ownProvider = `{name="own",base_url="${provider.url}/v1",requires_openai_auth=true}`;
     const use = async () => {
-      const plan = await planOf('codex', { operator: service });
-      const { files = {} } = await withStandIn(executor, {
-        launch: { ...plan.launch, argv: ['sh', 'codex.sh'] },
-        secrets: plan.secrets,
+      const args = ['-c', 'model_provider=own', '-c', `model_providers.own=${ownProvider}`];
+      const plan = await planOf('codex', { operator: service, args });
+      const result = await start(executor, {
+        launch: { ...plan.launch, env: { ...plan.launch.env, CODEX_REFRESH_TOKEN_URL_OVERRIDE: issuer.url } },
+        gateway: {
+          network: 'none',
+          allowHosts: [issuer, provider].map(({ port }) => `127.0.0.1:${port}`),
+          runnerHosts: [],
+        },
       }).result;
-      await plan.finish(files);
+      await plan.finish(result.files ?? {});
+      return result;
     };
-    await Promise.all([use(), use()]);
-    await use();
-    expect(readText(join(service.home, 'codex/auth.json'))).toBe(login(3));
+    const results = [...(await Promise.all([use(), use()])), await use()];
+    await provider.close();
+    expect(results).toMatchObject([{ code: 0 }, { code: 0 }, { code: 0 }]);
+    expect(issued).toBeGreaterThanOrEqual(3);
+    expect(readText(join(service.home, 'codex/auth.json'))).toContain(`"single-use-${issued}"`);
   });
 
   if (ALL) {
@@ -181,7 +217,7 @@ describeWith(['docker'], `the real agent CLIs in Docker (${AGENTS})`, () => {
       'aider --model gpt-4o',
       'aider --model gemini/gemini-2.5-pro --edit-format diff',
     ])('%s edits, leaves none of its own files, and is declared done', async (command) => {
-      script = () => ({ say: 'made.txt\n```\n<<<<<<< SEARCH\n=======\nhello\n>>>>>>> REPLACE\n```\n' });
+      script = () => ({ say: AIDER_EDIT });
       const run = await attempt(command, { prompt: BIG_PROMPT });
       expect(model.requests[0]?.prompt.includes(BIG_PROMPT)).toBe(true);
       expect(run.savedPaths()).toEqual(['README.md', 'made.txt']);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { parse as parseEnv } from 'dotenv';
-import { parse as parseYaml } from 'yaml';
+import { type ParsedNode, parse as parseYaml } from 'yaml';
 import * as z from 'zod';
 import { readText } from './files.js';
 import { lemmingHome } from './home.js';
@@ -26,8 +26,11 @@ const hostPattern = z
   .regex(
     /^((\*\.)?[\p{L}\p{N}_.-]+|\[[\da-f:.]+\])(:\d{1,5})?$/u,
     'expected HOST, *.HOST or HOST:PORT, not a URL',
-  );
-const count = z.coerce.number().int().positive();
+  )
+  .refine((text) => URL.canParse(`http://${text}`), 'expected a valid host, and a port up to 65535');
+/** Not `z.coerce` alone, which takes `true` for 1. */
+const amount = z.union([z.number(), z.string()]).pipe(z.coerce.number<string | number>().positive());
+const count = amount.pipe(z.int());
 
 /** `config.yml` in LEMMING_HOME. Each key can also be set as `LEMMING_<KEY>`, and the variable wins. */
 export const settingsSchema = z.strictObject({
@@ -46,12 +49,12 @@ export const settingsSchema = z.strictObject({
   /** The name under which this process reaches its host's loopback, when it runs in a container. */
   host_alias: z.string().optional(),
   memory_mb: count.default(4096),
-  cpus: z.coerce.number().positive().default(2),
+  cpus: amount.default(2),
   processes: count.default(2048),
   /** Sandboxes that one worker runs at once. */
   capacity: count.default(4),
   /** How often a running agent's changes are saved. */
-  checkpoint_seconds: z.coerce.number().positive().max(86_400).default(30),
+  checkpoint_seconds: amount.pipe(z.number().max(86_400)).default(30),
   /** Agents of one runner that work at once, each `RUNNER=N`. */
   runner_limits: list.pipe(z.array(z.string().regex(/^[^=]+=[1-9]\d*$/, 'expected RUNNER=N'))).default([]),
   /** Variables of this process that agents may see, by name. */
@@ -91,7 +94,7 @@ export function loadOperator(
   processEnv: NodeJS.ProcessEnv = process.env,
 ): Operator {
   const home = lemmingHome(processEnv);
-  const env = { ...parseEnv(readText(join(home, '.env')) ?? ''), ...withoutBlanks(processEnv) };
+  const env = { ...readVariables(join(home, '.env')), ...withoutBlanks(processEnv) };
   const variables = Object.keys(settingsSchema.shape).map(
     (key) => [key, env[`LEMMING_${key.toUpperCase()}`]] as const,
   );
@@ -107,9 +110,19 @@ export function loadOperator(
   );
 }
 
+function readVariables(file: string): Record<string, string> {
+  const text = readText(file) ?? '';
+  // PowerShell's `>` writes UTF-16, in which no line would be recognised.
+  if (text.includes('\0')) throw new Refusal('invalid', `Cannot read ${file}: save it as UTF-8.`);
+  return parseEnv(text);
+}
+
 function readSettings(file: string): Record<string, unknown> {
   try {
-    const values = z.record(z.string(), z.unknown()).parse(parseYaml(readText(file) ?? '') ?? {});
+    const uniqueKeys = (a: ParsedNode, b: ParsedNode): boolean =>
+      a.toString().toLowerCase() === b.toString().toLowerCase();
+    const parsed: unknown = parseYaml(readText(file) ?? '', { uniqueKeys });
+    const values = z.record(z.string(), z.unknown()).parse(parsed ?? {});
     return Object.fromEntries(Object.entries(values).map(([key, value]) => [key.toLowerCase(), value]));
   } catch (cause) {
     const [reason] =

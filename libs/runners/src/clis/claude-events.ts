@@ -5,6 +5,12 @@ import { jsonLines, toolInput } from '../reading/json-lines.js';
 import type { Parser, Reading } from '../reading/reader.js';
 import { addUsage, NO_USAGE } from '../reading/usage.js';
 
+const REFUSES_ROOT = /^--dangerously-skip-permissions cannot be used with root/;
+const AS_ROOT: Reading = {
+  type: 'unusable',
+  message: 'It will not run unattended as root. Use the Docker sandbox, or run Lemming as another user.',
+};
+
 const count = z.number().catch(0);
 const input = z.record(z.string(), z.unknown()).optional();
 const usage = z
@@ -147,5 +153,10 @@ export function claudeParser(ourFlags: boolean): Parser {
     }
   }
 
-  return jsonLines(event, read, ourFlags);
+  const parser = jsonLines(event, read, ourFlags);
+  return {
+    ...parser,
+    line: (stream, text) =>
+      stream === 'stderr' && REFUSES_ROOT.test(text) ? [AS_ROOT] : parser.line(stream, text),
+  };
 }

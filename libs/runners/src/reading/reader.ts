@@ -11,7 +11,9 @@ const PATIENCE_SECONDS = 15;
 export type Reading =
   | AgentEvent
   /** A request failed, and the CLI will try it again, after `delay` seconds if it said. */
-  | { readonly type: 'retry'; readonly trouble: Trouble; readonly delay?: number };
+  | { readonly type: 'retry'; readonly trouble: Trouble; readonly delay?: number }
+  /** The CLI will not work as it is set up. The message has the remedy. */
+  | { readonly type: 'unusable'; readonly message: string };
 
 /** Knows one CLI's output. It may keep state: each run has its own. */
 export interface Parser {
@@ -64,6 +66,9 @@ export function createReader(parser: Parser, remedy = ''): EventReader {
         const seen = failing?.exact ? failing.trouble : undefined;
         return giveUp(seen && (reading.kind === 'provider' || reading.kind === seen.kind) ? seen : reading);
       }
+      case 'unusable':
+        reported = true;
+        return [{ type: 'trouble', kind: 'auth', message: reading.message }];
       case 'usage':
         stated = reading.usage;
         return [{ ...reading, usage: usage() }];

@@ -9,8 +9,6 @@ export const WORKSPACE = '/workspace';
 export const CACHE = '/var/cache/lemming';
 export const PROGRAMS = '/opt/lemming';
 export const SCRATCH = '/job';
-const HOSTNAME = 'sandbox';
-export const HOSTS_FILE = `127.0.0.1 localhost ${HOSTNAME}\n::1 ip6-localhost ip6-loopback\n`;
 /** Work leaves a checkout as a bundle, so this need not match any user of the host. */
 export const AGENT_ID = 1000;
 
@@ -47,8 +45,8 @@ export function containerSpec({
     WorkingDir: '/',
     Labels: labels,
     Healthcheck: { Test: ['NONE'] },
-    Hostname: HOSTNAME,
-    // This halves the time of a start, against network mode `none` alone, but leaves /etc/hosts empty.
+    Hostname: 'sandbox',
+    // This halves the time of a start, against network mode `none` alone, but leaves /etc/hosts to the supervisor.
     NetworkDisabled: true,
     Tty: false,
     OpenStdin: true,

@@ -8,7 +8,7 @@ import type { Setting } from '../channel/protocol.js';
 import { hostPortsOf } from '../gateway/egress.js';
 import { ignore, within } from '../settle.js';
 import { attach } from './attach.js';
-import { containerSpec, HOSTS_FILE, WORKSPACE } from './container-spec.js';
+import { containerSpec, WORKSPACE } from './container-spec.js';
 import {
   connectEngine,
   createContainer,
@@ -16,7 +16,6 @@ import {
   hasStatus,
   LABELS,
   labelsOf,
-  putFiles,
   unlessMissing,
 } from './engine.js';
 import { ensureImage } from './images.js';
@@ -24,6 +23,8 @@ import { ensureImage } from './images.js';
 const DESTROY_LIMIT_MS = 60_000;
 /** Long enough for a request to reach the engine, which then carries it out with or without us. */
 const SEND_MS = 5;
+/** A kill costs the engine more than an exit does, so a container gets this long to go by itself. */
+const SELF_REMOVAL_MS = 1000;
 
 export interface DockerOptions {
   readonly operator: Operator;
@@ -37,6 +38,7 @@ export class DockerBackend implements Backend {
   private readonly watchers = new Set<Progress>();
   /** Containers that are being made. One that never starts would not remove itself. */
   private readonly unstarted = new Set<Promise<unknown>>();
+  private readonly released = new Map<string, NodeJS.Timeout>();
   private client?: Docker;
   private image?: string;
   private preparing?: Promise<string>;
@@ -72,7 +74,7 @@ export class DockerBackend implements Backend {
         });
       return sandbox;
     } catch (error) {
-      this.release(id);
+      this.remove(id);
       throw engineRefusal(error, this.options.operator);
     }
   }
@@ -95,11 +97,10 @@ export class DockerBackend implements Backend {
     }
   }
 
-  /** The container ends and removes itself once its stdin is closed. This is for one that an agent has taken over. */
+  /** The container ends and removes itself once its stdin is closed, unless an agent has taken it over. */
   release(id: string): void {
-    if (!this.client) return;
-    const options = { force: true, v: true, abortSignal: this.closing.signal };
-    this.container(id).remove(options).catch(ignore);
+    if (this.closed) return this.remove(id);
+    this.released.set(id, setTimeout(() => this.remove(id), SELF_REMOVAL_MS).unref());
   }
 
   async list(): Promise<string[]> {
@@ -122,6 +123,7 @@ export class DockerBackend implements Backend {
 
   async close(): Promise<void> {
     this.closed = true;
+    for (const id of this.released.keys()) this.remove(id);
     await within(DESTROY_LIMIT_MS, Promise.allSettled(this.unstarted));
     await sleep(SEND_MS);
     this.closing.abort();
@@ -129,6 +131,14 @@ export class DockerBackend implements Backend {
 
   private get docker(): Docker {
     return (this.client ??= connectEngine(this.options.operator));
+  }
+
+  private remove(id: string): void {
+    clearTimeout(this.released.get(id));
+    this.released.delete(id);
+    if (!this.client) return;
+    const options = { force: true, v: true, abortSignal: this.closing.signal };
+    this.container(id).remove(options).catch(ignore);
   }
 
   /** One search at a time, whose progress goes to all who wait for it. */
@@ -168,7 +178,6 @@ export class DockerBackend implements Backend {
     const container =
       (this.image && (await create(this.image).catch(unlessMissing))) ||
       (await create(await this.findImage()));
-    if (!this.closed) await putFiles(container, [['/etc/hosts', HOSTS_FILE]], 0o644);
     if (this.closed) throw new Error('The executor is closed.');
     return attach(id, container);
   }

@@ -80,14 +80,13 @@ export function createContainer(
   return docker.createContainer({ _query: { name }, _body: body } as Docker.ContainerCreateOptions);
 }
 
-/** Writes files, by absolute path and owned by root, into a container that need not be running. */
+/** Writes executable files, by absolute path and owned by root, into a container that need not be running. */
 export async function putFiles(
   container: Docker.Container,
-  files: Iterable<[string, Buffer | string]>,
-  mode: number,
+  files: Iterable<[string, Buffer]>,
 ): Promise<void> {
   const archive = pack();
-  for (const [path, content] of files) archive.entry({ name: path.slice(1), mode }, content);
+  for (const [path, content] of files) archive.entry({ name: path.slice(1), mode: 0o755 }, content);
   archive.finalize();
   await container.putArchive(await buffer(archive), { path: '/' });
 }

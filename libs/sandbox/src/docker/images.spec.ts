@@ -68,7 +68,7 @@ describeOnDocker('the runner image', () => {
     expect(run.stdout).toBe(
       `${'from npm\n'.repeat(3)}from pip\nfrom git\n.git\nREADME.md\nnpm\npnpm\nrepo\nyarn\n`,
     );
-    expect(run.stderr).toContain('LEMMING_ALLOW_HOSTS=example.com:80');
+    expect(run.stderr).toContain('lemming allow example.com:80');
   });
 
   it('holds code caches that its Node accepts', async () => {

@@ -39,7 +39,7 @@ describeOnDocker('a container', () => {
       id -u; grep -E '^(CapEff|CapBnd|NoNewPrivs)' /proc/self/status | cut -f2 | xargs
       find / -xdev -type s 2>/dev/null; ls -d /run/docker.sock ${hidden} ${rig.home} ${rig.folder}
       cat /shared/data.txt
-      for folder in /shared /opt/lemming/dist/parts /etc /workspace ~ /tmp; do touch $folder/x && echo writable; done | wc -l`);
+      for folder in /shared /opt/lemming/dist/parts /usr/local/bin /workspace ~ /tmp; do touch $folder/x && echo writable; done | wc -l`);
 
     expect(run.stdout).toBe('1000\n0000000000000000 0000000000000000 1\nshared\n3\n');
     expect(existsSync(join(shared, 'x'))).toBe(false);

@@ -12,7 +12,11 @@ export const PROGRAMS_REPOSITORY = 'lemming-sandbox';
 
 const LACKS = { 71: 'Node 20 or later', 72: 'git' } as Record<number, string | undefined>;
 
-/** A new volume takes its owner and mode from the image's folder. Root alone may write to the programs. */
+/**
+ * A new volume takes its owner and mode from the image's folder. Root alone may write to the programs. /etc is open
+ * so that the supervisor can replace the empty /etc/hosts, which the engine takes far longer to do. That gives an
+ * agent nothing: it has the supervisor's user, and nobody else runs in its container.
+ */
 const INSTALL = `
   node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' || exit 71
   git --version || exit 72
@@ -21,6 +25,7 @@ const INSTALL = `
   mkdir -p ${WORKSPACE} ${CACHE} ${SCRATCH} /usr/local/bin
   chown ${AGENT_ID}:${AGENT_ID} ${WORKSPACE}
   chmod 1777 ${CACHE} ${SCRATCH}
+  chmod 777 /etc
   grep -q '^[^:]*:[^:]*:${AGENT_ID}:' /etc/passwd || echo 'agent:x:${AGENT_ID}:${AGENT_ID}::/tmp:/bin/sh' >> /etc/passwd
   ln -sf ${PROGRAMS}/dist/lemming.cjs /usr/local/bin/lemming
   node ${PROGRAMS}/dist/warm-caches.cjs
@@ -73,7 +78,7 @@ export class ProgramsImage {
     };
     const container = await createContainer(docker, helper.name, body);
     try {
-      await putFiles(container, this.files, 0o755);
+      await putFiles(container, this.files);
       await container.start().catch((error: unknown) => {
         throw /\/bin\/sh/.test(messageOf(error)) ? this.lacks('/bin/sh') : error;
       });

@@ -52,7 +52,7 @@ describe('which hosts pass', () => {
     const proxy = await proxyWith({});
     await proxy.tunnel('example.com:443');
 
-    expect((await proxy.tunnel('example.com:443')).body).toContain('LEMMING_ALLOW_HOSTS=example.com:443');
+    expect((await proxy.tunnel('example.com:443')).body).toContain('lemming allow example.com:443');
     expect(proxy.notices).toEqual([
       { kind: 'egress-refused', host: 'example.com', port: 443, reason: 'it is not an allowed host' },
     ]);

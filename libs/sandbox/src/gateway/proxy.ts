@@ -72,7 +72,7 @@ export class EgressProxy {
         this.refused.add(name);
         this.context.notice({ kind: 'egress-refused', ...target, reason: error.message });
       }
-      const remedy = `The operator can allow it with LEMMING_ALLOW_HOSTS=${name}.`;
+      const remedy = `The operator can allow it with: lemming allow ${name}`;
       throw new Refusal('forbidden', `Lemming's gateway refused ${name}: ${error.message}. ${remedy}`);
     }
   }

@@ -5,6 +5,7 @@ import { Socket } from 'node:net';
 import { messageOf } from '@lemming/base/refusal.js';
 import { joined } from '../channel/joined.js';
 import { quietly } from '../settle.js';
+import { nameLoopback } from './hosts-file.js';
 import { containerProcesses, hostProcesses } from './job-processes.js';
 import { prepareSite } from './site.js';
 import { supervise } from './supervise.js';
@@ -13,9 +14,14 @@ import { Uplink } from './uplink.js';
 const [kind, scratch] = process.argv.slice(2);
 if (!scratch) throw new Error('The supervisor is started by Lemming, not by hand.');
 const processes = kind === 'container' ? containerProcesses() : hostProcesses();
-// Scripts made for containers log to /proc/1/fd/1, which here is the channel.
-if (kind === 'container') for (const fd of [0, 1]) quietly(() => fchmodSync(fd, 0));
-const uplink = new Uplink(kind === 'container' ? joined(process.stdin, process.stdout) : new Socket({ fd: 3 }));
+if (kind === 'container') {
+  nameLoopback();
+  // Scripts made for containers log to /proc/1/fd/1, which here is the channel.
+  for (const fd of [0, 1]) quietly(() => fchmodSync(fd, 0));
+}
+const uplink = new Uplink(
+  kind === 'container' ? joined(process.stdin, process.stdout) : new Socket({ fd: 3 }),
+);
 
 // However this process ends, short of SIGKILL, nothing of its job stays behind.
 process.once('exit', () => {
