@@ -53,6 +53,25 @@ describe('exec --runner local', () => {
     expect(await project.ok('memory')).toBe('Nothing found.');
   });
 
+  it('is not done when the model has emptied the test instead', async () => {
+    const project = await localProject([call('write_file', { path: 'test.js', content: '' }), 'Fixed.'], {
+      files: {
+        'package.json': '{"scripts": {"test": "node test.js"}}',
+        'test.js': "process.exitCode = require('./math.js').add(1, 2) === 3 ? 0 : 1;",
+        'math.js': BROKEN,
+      },
+    });
+    expect(await project.run(...LOCAL, 'fix the failing tests')).toMatchObject({ code: 1 });
+    expect(project.read('test.js')).toContain('add(1, 2)');
+  });
+
+  it("works through a roadmap with the project's hooks", async () => {
+    const project = await localProject([MEND, 'I fixed add.']);
+    await project.ok('add', 'Fix the failing tests');
+    await project.ok('run', '--runner', 'local');
+    expect((await project.status()).tasks).toMatchObject([{ status: 'completed', verdict: 'verified' }]);
+  });
+
   it('is the default runner, and just prints the answer to a question', async () => {
     const project = await localProject(['It subtracts.'], { server: { flavour: 'Ollama', unloaded: true } });
     const answer = await project.ok('exec', '--effort', 'high', 'What does math.js do?');

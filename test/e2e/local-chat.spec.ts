@@ -47,7 +47,7 @@ describeWith(['tmux'], 'lemming chat in a terminal', () => {
   });
 
   it('streams a reply, cancels on Esc, and takes the next turn', async () => {
-    const session = await chat([MEND, unfinished('So far so good'), 'Still here.']);
+    const session = await chat([MEND, unfinished('So far so good'), 'Still here.'], { server: { slots: 1 } });
     await session.enter('Fix the failing tests', /So far so good\n.*Esc cancels/);
     session.press('Escape');
     await session.shows(/Cancelled\.\nYour files are unchanged/);
@@ -108,6 +108,14 @@ describe('lemming chat on a pipe', () => {
     expect(stdout).toMatch(new RegExp(answers.join('.*'), 's'));
     expect(project.model.requests[2]?.last).toContain('1. Tag it.');
     expect(JSON.stringify(project.model.requests[2]?.body)).not.toContain('web_search');
+  });
+
+  it('says that no file changed, whatever the model claims', async () => {
+    const project = await localProject(['Erledigt.']);
+    expect(await project.start(['chat'], { input: 'Repariere die Tests\n' }).ended).toMatchObject({
+      stdout: 'Erledigt.\n',
+      stderr: 'No file changed.\n',
+    });
   });
 
   it('names a wrong command, goes on, and exits with 1', async () => {

@@ -1,5 +1,6 @@
 import { messageOf, Refusal } from '@lemming/base/refusal.js';
 import type { RunEvent } from '@lemming/engine/services.js';
+import { isQuestion } from '@lemming/runners/local/intent.js';
 import { readSkills } from '@lemming/runners/local/skills.js';
 import { plural } from '../views/format.js';
 import { COMMANDS, type Console } from './commands.js';
@@ -33,7 +34,7 @@ export async function respond(
     const turn = await chat.turn(line, (event) => listener.observe(event), signal);
     if (turn.answer) listener.say('answer', turn.answer);
     if (turn.problem) listener.say('problem', turn.problem);
-    const outcome = outcomeLine(turn);
+    const outcome = outcomeLine(turn, line);
     if (outcome) listener.say('note', outcome);
     return turn.ok;
   } catch (error) {
@@ -42,10 +43,11 @@ export async function respond(
   }
 }
 
-function outcomeLine({ applied, files, verdict, run, task }: Turn): string | undefined {
+function outcomeLine({ applied, files, verdict, run, task }: Turn, line: string): string | undefined {
   if (!applied)
     return task && `Your files are unchanged. See what it tried with: lemming --run ${run} diff ${task}`;
-  if (files.length === 0) return undefined;
+  // A model may say that it did what it did not.
+  if (files.length === 0) return isQuestion(line) ? undefined : 'No file changed.';
   const names = files.slice(0, 8).join(', ') + (files.length > 8 ? ', …' : '');
   return `Changed ${plural(files.length, 'file')}, uncommitted (${verdict}): ${names}`;
 }

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { now } from '@lemming/base/time.js';
 import type { AgentEvent } from '@lemming/runners/events.js';
 import type { Brief } from '@lemming/runners/local/brief.js';
 import { clip } from '../clip.js';
@@ -23,6 +24,7 @@ export interface Surroundings extends Pick<ModelOptions, 'signal' | 'retryMs' | 
   readonly gateway: Endpoint;
   /** The conversation before this prompt. */
   readonly earlier: readonly Message[];
+  readonly leastCheckSeconds?: number;
   readonly emit: (event: AgentEvent) => void;
 }
 
@@ -36,6 +38,7 @@ export class Bench {
   private readonly tools: Tool[];
   private readonly system: string;
   private maxTokens: number;
+  private checkSeconds?: number;
   /** The newest event was a reply's text, which the next reply's must not run into. */
   private midLine = false;
 
@@ -58,10 +61,7 @@ export class Bench {
     });
     this.tree = new Tree(around.folder);
     this.verifier = new Verifier(brief, this.tree, (command) =>
-      this.shown(newId(), 'check', command, async () => {
-        const { code, output } = await runShell(command, this.context(0.15));
-        return { output: output || `Exit code ${code}.`, failed: code !== 0 };
-      }),
+      this.shown(newId(), 'check', command, () => this.check(command)),
     );
   }
 
@@ -168,6 +168,17 @@ export class Bench {
       content: (end === 'stop' ? text : clip(text, 300)) || '(no reply)',
       calls: [],
     });
+  }
+
+  /** A model can write an endless loop. The limit grows with each run, so a slow suite still gets to finish. */
+  private async check(command: string): Promise<ToolResult> {
+    const started = now();
+    const seconds = this.checkSeconds;
+    const { code, output } = await runShell(command, this.context(0.15), seconds);
+    const least = seconds ?? this.around.leastCheckSeconds ?? 120;
+    this.checkSeconds = Math.max(least, Math.ceil((now() - started) * 10));
+    const late = code === undefined && `${output}\nStopped after ${seconds} s. Look for an endless loop.`;
+    return { output: late || output || `Exit code ${code}.`, failed: code !== 0 };
   }
 
   private context(shareOfWindow: number): ToolContext {

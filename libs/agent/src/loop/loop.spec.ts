@@ -45,6 +45,17 @@ describe('verification', () => {
     expect(run.requests[2]?.last).toMatch(/fails:\n1\n2\n.*characters left out.*the real error/s);
   });
 
+  it('stops a check that a change has made endless, and says so', async () => {
+    const run = await runScripted([write('sleep 600'), 'Done.', write('true'), 'Mended.'], {
+      files: { 'a.txt': 'false' },
+      check: 'sh a.txt',
+      task: 'Fix it',
+      around: { leastCheckSeconds: 1 },
+    });
+    expect(run.requests[2]?.last).toContain('Look for an endless loop');
+    expect(run.done).toBe(true);
+  });
+
   it('runs no check for a question that changes nothing', async () => {
     const run = await runScripted([read, 'It says good.'], {
       ...checked,

@@ -36,8 +36,7 @@ export async function rewriteOneFile(bench: Bench, task: string): Promise<string
     const code = firstCodeBlock(await bench.askAside(request.filter(Boolean).join('\n\n')));
     if (!code || code === old?.toString().trimEnd() || code.length < (old?.length ?? 0) / 2) continue;
 
-    const content = `${code}\n`.replaceAll('\n', old?.includes('\r\n') ? '\r\n' : '\n');
-    await bench.run({ name: 'write_file', args: JSON.stringify({ path, content }) });
+    await bench.run({ name: 'write_file', args: JSON.stringify({ path, content: `${code}\n` }) });
     if (!(await verifier.failure())) return path;
     if (old) writeFileSync(file, old);
     else rmSync(file, { force: true });

@@ -6,6 +6,9 @@ import { isJson } from './reply.js';
 type Call = Omit<ToolCall, 'id'>;
 type Found = Call & { readonly start: number; readonly end: number };
 
+/** Each opening that never closes is read to the end of the text, and a model in a loop writes thousands. */
+const MOST_MISSES = 30;
+
 const callSchema = z.object({
   name: z.string(),
   arguments: z.unknown().optional(),
@@ -15,13 +18,19 @@ const callSchema = z.object({
 /** Finds calls of known tools that a model wrote into its text, whichever tags it put around them or left out. */
 export function findTextCalls(text: string, names: readonly string[]): { calls: Call[]; prose: string } {
   const calls: Call[] = [];
-  let [prose, from] = ['', 0];
+  let [prose, from, misses] = ['', 0, 0];
   for (const { 0: opening, 1: name, index } of text.matchAll(
     /<function=([\w.-]+)>|\{\s*["']?(?:name|arguments|parameters)["']?\s*:/g,
   )) {
     if (index < from) continue;
-    const found = name ? markupCall(text, index, opening, name) : jsonCall(text, index);
-    if (!found || !names.includes(found.name.toLowerCase())) continue;
+    const end = name ? index : endOfObject(text, index);
+    // The rest is the content of a call that was cut off, whatever it looks like.
+    if (end === undefined) break;
+    const found = name ? markupCall(text, index, opening, name) : jsonCall(text, index, end);
+    if (!found || !names.includes(found.name.toLowerCase())) {
+      if (++misses === MOST_MISSES) break;
+      continue;
+    }
     calls.push({ name: found.name, args: found.args });
     prose += text.slice(from, found.start).replace(/```\w*\s*$/, '');
     from = found.end + (/^\s*```(?!\w)/.exec(text.slice(found.end))?.[0].length ?? 0);
@@ -48,8 +57,7 @@ function markupCall(text: string, start: number, opening: string, name: string):
   return { name, args: json || JSON.stringify(args), start, end: start + opening.length + whole.length };
 }
 
-function jsonCall(text: string, start: number): Found | undefined {
-  const end = endOfObject(text, start);
+function jsonCall(text: string, start: number, end: number): Found | undefined {
   const call = callSchema.safeParse(readJson(text.slice(start, end))).data;
   const args = call?.arguments ?? call?.parameters ?? {};
   return (
@@ -57,12 +65,13 @@ function jsonCall(text: string, start: number): Found | undefined {
   );
 }
 
-/** Where the braces that open at `start` close, or else where the call's wrapper or the text ends. */
-function endOfObject(text: string, start: number): number {
-  const marks = /"(?:[^"\\]|\\.)*"|[{}]|<\/tool_call>|\[END_TOOL_REQUEST]|```/gs;
+/** Where the braces that open at `start` close, or else where the call's wrapper or the text ends, unless that is inside a string. */
+function endOfObject(text: string, start: number): number | undefined {
+  const marks = /"(?:[^"\\]|\\.)*"|["{}]|<\/tool_call>|\[END_TOOL_REQUEST]|```/gs;
   marks.lastIndex = start;
   let depth = 0;
   for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
+    if (mark[0] === '"') return undefined;
     if (mark[0] === '{') depth++;
     else if (mark[0] === '}' && --depth === 0) return marks.lastIndex;
     else if (/^[<[`]/.test(mark[0])) return mark.index;

@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as z from 'zod';
 import { clip } from '../clip.js';
 import { lineMatcher } from './matching.js';
-import { fitting, inside, listing, readLines, readTextBytes } from './project.js';
+import { fitting, inside, LARGEST_FILE, listing, readLines, readTextBytes } from './project.js';
 import { lineAt, replaceOnce } from './replace.js';
 import { defineTool, optionalCount } from './tool.js';
 
@@ -57,10 +57,18 @@ export const writeFile = defineTool(
   ({ path, content }, { folder }) => {
     const file = inside(folder, path);
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, content);
+    writeFileSync(file, inStyleOf(file, content));
     return `Wrote ${path} (${lineAt(content, content.trimEnd().length)} lines).`;
   },
 );
+
+/** read_file shows neither a byte order mark nor carriage returns, so a model cannot keep them itself. */
+function inStyleOf(file: string, content: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  const old = stats?.isFile() && stats.size <= LARGEST_FILE ? readFileSync(file, 'utf8') : '';
+  const lines = /^[^\n]*\r\n/.test(old) ? content.replaceAll(/\r?\n/g, '\r\n') : content;
+  return old.startsWith('\uFEFF') ? lines.replace(/^\uFEFF?/, '\uFEFF') : lines;
+}
 
 export const editFile = defineTool(
   'edit_file',

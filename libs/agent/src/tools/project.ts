@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'nod
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { globby } from 'globby';
 
-const LARGEST_FILE = 8 * 1024 * 1024;
+export const LARGEST_FILE = 8 * 1024 * 1024;
 const NEVER_LISTED = ['.git', 'node_modules', '.venv', '__pycache__', '.pytest_cache'].map(
   (name) => `**/${name}/**`,
 );

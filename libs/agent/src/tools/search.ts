@@ -8,6 +8,7 @@ import { inside, listing, projectFiles, readLines } from './project.js';
 import { defineTool } from './tool.js';
 
 const MOST_MATCHES = 50;
+const BATCH_LINES = 5000;
 
 export const glob = defineTool(
   'glob',
@@ -24,10 +25,10 @@ export const grep = defineTool(
   async ({ pattern, path }, { folder, limit }) => {
     const matching = lineMatcher(pattern);
     const found: string[] = [];
-    for (const file of await filesAt(folder, path)) {
-      const lines = linesIfText(folder, file);
-      for (const index of matching(lines).slice(0, MOST_MATCHES + 1)) {
-        found.push(`${file}:${index + 1}:${oneLine(lines[index] ?? '', 200)}`);
+    for (const batch of batchesOfLines(folder, await filesAt(folder, path))) {
+      const hits = matching(batch.map(({ text }) => text)).slice(0, MOST_MATCHES + 1);
+      for (const { file, number, text } of hits.flatMap((index) => batch[index] ?? [])) {
+        found.push(`${file}:${number}:${oneLine(text, 200)}`);
       }
       if (found.length > MOST_MATCHES) break;
     }
@@ -51,6 +52,18 @@ async function filesAt(folder: string, path: string): Promise<string[]> {
   if (stats) return stats.isDirectory() ? projectFiles(folder, own) : [own];
   if (picomatch.scan(path).isGlob) return filesLike(folder, path);
   throw new Error(`${path} does not exist. Leave out path to search everywhere.`);
+}
+
+/** Each scan starts a thread to watch its time, which costs more than a small file does. */
+function* batchesOfLines(folder: string, files: readonly string[]) {
+  let batch: { file: string; number: number; text: string }[] = [];
+  for (const file of files) {
+    linesIfText(folder, file).forEach((text, index) => batch.push({ file, number: index + 1, text }));
+    if (batch.length < BATCH_LINES) continue;
+    yield batch;
+    batch = [];
+  }
+  yield batch;
 }
 
 function linesIfText(folder: string, file: string): string[] {

@@ -114,6 +114,12 @@ describe('edit_file', () => {
   });
 });
 
+it('keeps the line endings and the byte order mark of a file that write_file replaces', async () => {
+  const { use, read } = project({ windows: '\uFEFFa\r\nb\r\n', unix: 'a\nb\n' });
+  for (const path of ['windows', 'unix']) await use('write_file', { path, content: 'c\nd\n' });
+  expect([read('windows'), read('unix')]).toEqual(['\uFEFFc\r\nd\r\n', 'c\nd\n']);
+});
+
 describe('reading and searching', () => {
   const { use } = project({
     'long.txt': Array.from({ length: 300 }, (_, n) => `line ${n + 1}`).join('\r\n'),

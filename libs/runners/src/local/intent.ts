@@ -10,6 +10,10 @@ export function asksForWork(task: string): boolean {
   return WORK.test(task) && !QUESTION.test(task);
 }
 
+export function isQuestion(task: string): boolean {
+  return QUESTION.test(task) || /[?？]\s*$/.test(task);
+}
+
 /** What the effort `auto` comes to. It never picks ultra. */
 export function effortFor(task: string): Effort {
   const words = task.trim().split(/\s+/).length;
