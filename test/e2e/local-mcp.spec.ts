@@ -152,13 +152,22 @@ describeWith(['docker'], 'lemming mcp with the real claude CLI as its client', (
       MCP_TIMEOUT: '100000',
     };
     const mcpServers = { lemming: { command: 'node', args: ['/bridge/bridge.mjs'] } };
-    const command = [
-      ...['docker', 'run', '--rm', '--network=none', '--cap-drop=ALL', `--user=${process.getuid()}`],
-      ...Object.entries(variables).map(([name, value]) => `--env=${name}=${value}`),
-      ...[`--volume=${bridge}:/bridge:ro`, '--entrypoint=node', new RunnerImage(operator.settings).tag],
-      ...['/bridge/bridge.mjs', 'claude', '-p', 'Hand this over.', '--allowedTools', 'mcp__lemming'],
-      ...['--mcp-config', JSON.stringify({ mcpServers })],
+    const sandbox = [
+      '--network=none',
+      '--cap-drop=ALL',
+      `--user=${process.getuid()}`,
+      `--volume=${bridge}:/bridge:ro`,
     ];
+    const env = Object.entries(variables).map(([name, value]) => `--env=${name}=${value}`);
+    const bridged = ['--entrypoint=node', new RunnerImage(operator.settings).tag, '/bridge/bridge.mjs'];
+    const claude = [
+      'claude',
+      '-p',
+      'Hand this over.',
+      '--allowedTools=mcp__lemming',
+      `--mcp-config=${JSON.stringify({ mcpServers })}`,
+    ];
+    const command = ['docker', 'run', '--rm', ...sandbox, ...env, ...bridged, ...claude];
     expect(await startProgram(command, { cwd: bridge, env: { PATH, DOCKER_HOST } }).ended).toMatchObject({
       code: 0,
       stdout: 'Handed over.\n',

@@ -147,7 +147,7 @@ export async function startLocalServer(steps: readonly Step[], options: LocalSer
     serve().catch((error) => json(400, { error: { message: `The script threw: ${error}` } }));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const close = () => void server.close().closeAllConnections();
+  const close = () => server.close().closeAllConnections();
   running.add(close);
   const root = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return { root, url: `${root}/v1`, requests, summaries, traffic, close };

@@ -59,7 +59,7 @@ export async function readyModel(
   const asked = operator.settings.local_context;
   const model =
     chosen.loaded === false || (ollama && asked && asked !== chosen.window)
-      ? await oneLoadAtATime(() => load(server, chosen.id, asked, signal))
+      ? await oneLoadAtATime(() => load(server, chosen.id, operator, signal))
       : chosen;
   const window = model.window ?? asked ?? config.context.contextWindow;
   return {
@@ -76,7 +76,8 @@ export async function readyModel(
   };
 }
 
-async function load(server: Server, model: string, window: number | undefined, signal: AbortSignal) {
+async function load(server: Server, model: string, operator: Operator, signal: AbortSignal) {
+  const window = operator.settings.local_context;
   const limit = AbortSignal.any([signal, AbortSignal.timeout(300_000)]);
   const messages = [{ role: 'user', content: 'Hi' }];
   try {
@@ -90,5 +91,5 @@ async function load(server: Server, model: string, window: number | undefined, s
     const message = `${server.kind} could not load ${model} (${messageOf(cause)}). Load it there, or choose another model.`;
     throw new Refusal('unavailable', message, { cause });
   }
-  return chooseModel(await serverAt(server), model);
+  return chooseModel(await serverAt(server, operator), model);
 }

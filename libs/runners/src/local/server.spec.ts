@@ -42,6 +42,13 @@ describe('finding a server', () => {
     });
   });
 
+  it('names the compose profile only from inside a container', async () => {
+    const LEMMING_LOCAL_URL = await deadUrl();
+    const find = (env = {}) => findServer(operatorWith({ LEMMING_LOCAL_URL, ...env }), configOf({}));
+    await expect(find({ LEMMING_HOST_ALIAS: '127.0.0.1' })).rejects.toThrow('host-models');
+    await expect(find()).rejects.toThrow(/set LEMMING_LOCAL_URL\.$/);
+  });
+
   it('says so when the server wants a key', async () => {
     await expect(briefWith({ key: 'made-up' })).rejects.toThrow('Set LEMMING_LOCAL_API_KEY');
     expect(await briefWith({ key: 'made-up' }, { LEMMING_LOCAL_API_KEY: 'made-up' })).toHaveProperty('model');

@@ -48,7 +48,7 @@ export async function findServer(
   usualUrls: readonly string[] = USUAL_URLS,
 ): Promise<Server> {
   const named = namedAddress(operator, config);
-  if (named) return serverAt(named);
+  if (named) return serverAt(named, operator);
   const urls = usualUrls.map((url) => baseUrl(url, operator));
   const answers = await Promise.all(urls.map((url) => probe({ url }, 2000)));
   const servers = answers.filter((answer) => typeof answer !== 'number');
@@ -57,14 +57,21 @@ export async function findServer(
   throw new Refusal(
     'unavailable',
     `No local model server answers at ${urls.map((url) => new URL(url).host).join(', ')}. ` +
-      'Start LM Studio, Ollama or llama.cpp, or set LEMMING_LOCAL_URL.',
+      'Start LM Studio, Ollama or llama.cpp, or set LEMMING_LOCAL_URL.' +
+      hostAdvice(operator),
   );
 }
 
-export async function serverAt(address: Address): Promise<Server> {
+export async function serverAt(address: Address, operator: Operator): Promise<Server> {
   const answer = await probe(address, 10_000);
   if (typeof answer !== 'number') return answer;
-  throw new Refusal('unavailable', whyNot(address.url, answer));
+  throw new Refusal('unavailable', whyNot(address.url, answer) + (answer === 0 ? hostAdvice(operator) : ''));
+}
+
+function hostAdvice({ settings }: Operator): string {
+  return settings.host_alias
+    ? " On Linux, a server that listens only on the host's loopback needs `docker compose --profile host-models up -d`."
+    : '';
 }
 
 function whyNot(url: string, status: number): string {
