@@ -9,12 +9,19 @@ import { launchServer } from '../test/support/server-process.js';
 
 const SECONDS_A_TOOL_CALL = 4;
 const PICTURES = [
-  { name: 'roadmap', theme: 'light', view: 'roadmap/?project=shortener', ready: 'Counting in resolve()' },
+  {
+    name: 'roadmap',
+    theme: 'light',
+    view: 'roadmap/?project=shortener',
+    ready: 'Counting in resolve()',
+    height: 950,
+  },
   {
     name: 'task',
     theme: 'dark',
     view: 'task/?project=shortener&id=expiry&tab=transcript',
     ready: 'Links now expire',
+    height: 860,
   },
 ] as const;
 
@@ -25,9 +32,13 @@ const browser = await launchBrowser();
 const server = await launchServer({ folder: projects, projects, home: join(root, 'home') });
 try {
   await playShowcase(server, 'shortener', SECONDS_A_TOOL_CALL);
-  for (const { name, theme, view, ready } of PICTURES) {
+  for (const { name, theme, view, ready, height } of PICTURES) {
     const { page } = await openTab(browser, `${server.url}/${view}#token=${server.token}`, { theme });
+    await page.setViewportSize({ width: 1280, height });
     await page.getByText(ready).waitFor();
+    for (const call of await page.getByRole('button', { name: /^Bash/ }).all())
+      await call.dispatchEvent('click');
+    await page.evaluate('document.fonts.ready');
     await page.screenshot({ path: installed('docs', 'images', `${name}.png`), animations: 'disabled' });
   }
 } finally {

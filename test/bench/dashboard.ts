@@ -1,23 +1,20 @@
 // Benchmarks of the dashboard, in Chromium against a real `lemming serve` on loopback.
-import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { appendFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Page } from 'playwright-core';
 import { launchBrowser, openTab } from '../support/dashboard/browser.js';
 import { logOf, outputLines } from '../support/dashboard/logs.js';
 import { writeProject } from '../support/dashboard/showcase.js';
 import { launchServer, type Server } from '../support/server-process.js';
-import type { Row } from './measure.js';
+import { folderWith, median, type Row } from './measure.js';
 
 const row = (work: string, value: number): Row => ({ work, value: Number(value.toFixed(1)), unit: 'ms' });
-const percentile = (values: number[], share: number) =>
-  values.toSorted((a, b) => a - b)[Math.floor(values.length * share)] ?? NaN;
+const p95 = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length * 0.95)] ?? NaN;
 
 /** Runs in the page. `painted(text)` gives the time of day just after the first frame that had the text in it. */
 const PAINTED = `window.painted = (text) => new Promise((resolve) => {
   const look = () => requestAnimationFrame(() => {
-    if (!document.querySelector('main')?.innerText.includes(text)) return look();
+    if (!document.querySelector('main')?.textContent.includes(text)) return look();
     setTimeout(() => resolve(performance.timeOrigin + performance.now()));
   });
   look();
@@ -55,7 +52,7 @@ async function medianOpen(...open: Parameters<typeof timedOpen>): Promise<number
     times.push(ms);
     await page.context().close();
   }
-  return percentile(times, 0.5);
+  return median(times);
 }
 
 async function eventToScreen(page: Page, write: (text: string) => unknown): Promise<number> {
@@ -68,13 +65,13 @@ async function eventToScreen(page: Page, write: (text: string) => unknown): Prom
     await write(text);
     times.push((await shown) - start);
   }
-  return percentile(times, 0.95);
+  return p95(times);
 }
 
 function frameRows(what: string, times: number[]): Row[] {
   return [
-    row(`Dashboard, scroll ${what}, median frame`, percentile(times, 0.5)),
-    row(`Dashboard, scroll ${what}, p95 frame`, percentile(times, 0.95)),
+    row(`Dashboard, scroll ${what}, median frame`, median(times)),
+    row(`Dashboard, scroll ${what}, p95 frame`, p95(times)),
   ];
 }
 
@@ -129,11 +126,9 @@ async function logRows(browser: Browser, server: Server): Promise<Row[]> {
 }
 
 export async function dashboardSpeed(): Promise<Row[]> {
-  const root = mkdtempSync(join(tmpdir(), 'lemming-bench-'));
-  const projects = join(root, 'projects');
-  mkdirSync(projects);
+  const projects = folderWith();
   const browser = await launchBrowser();
-  const server = await launchServer({ folder: projects, projects, home: join(root, 'home') });
+  const server = await launchServer({ folder: projects, projects, home: folderWith() });
   try {
     return [
       ...(await roadmapRows(browser, server, 1000)),
@@ -143,6 +138,5 @@ export async function dashboardSpeed(): Promise<Row[]> {
   } finally {
     await browser.close();
     await server.stop();
-    rmSync(root, { recursive: true, force: true });
   }
 }

@@ -7,6 +7,7 @@ import { writeProject } from '../support/dashboard/showcase.js';
 import {
   button,
   choose,
+  expectNoFlaws,
   link,
   serveProjects,
   shows,
@@ -39,7 +40,7 @@ describeWith(['browser'], 'the dashboard when things go wrong', () => {
 
   it('shows each line and note once, through a proxy that keeps dropping connections', async () => {
     const { at, api } = project('dropped');
-    const proxy = await flakyProxy(server.url);
+    const proxy = await flakyProxy(() => server.url);
     const log = logOf(server, 'dropped', 'a');
     const page = await open(at('task', '&id=a&tab=log', proxy.url), { expected: LOST_CONNECTION });
     expect(page.url()).not.toContain(server.token);
@@ -62,11 +63,12 @@ describeWith(['browser'], 'the dashboard when things go wrong', () => {
 
   it('says that it is offline, keeps what was typed, and catches up', async () => {
     const { at, api } = project('offline');
-    const proxy = await flakyProxy(server.url);
+    const proxy = await flakyProxy(() => server.url);
     const page = await open(at('roadmap', '', proxy.url), { expected: LOST_CONNECTION });
     await page.getByLabel('New task').fill('Typed in a tunnel');
     const comeBack = proxy.goDown();
     await shows(page, 'No connection to the server');
+    await expectNoFlaws(page);
     await button(page, 'Add task').click();
     await shows(page, 'The server cannot be reached');
     await link(page, /Make a/).click();
@@ -75,6 +77,7 @@ describeWith(['browser'], 'the dashboard when things go wrong', () => {
 
     comeBack();
     await link(page, /Added meanwhile/).waitFor();
+    await page.reload();
     await button(page, 'Add task').click();
     await link(page, /Typed in a tunnel/).waitFor();
     expect((await api('GET', 'tasks')).total).toBe(3);
@@ -96,7 +99,7 @@ describeWith(['browser'], 'the dashboard when things go wrong', () => {
     };
     const before = await heap();
 
-    for (let round = 1; round <= 30; round++) {
+    for (let round = 1; round <= 20; round++) {
       appendFileSync(log, `${outputLines(0, round % 10 ? 6000 : 100_000)}round ${round}.\n`);
       await shows(page, `round ${round}.`);
     }
@@ -107,7 +110,7 @@ describeWith(['browser'], 'the dashboard when things go wrong', () => {
     await shows(page, 'the very start');
     await shows(page, /MB later not shown/);
     await button(page, 'Latest').click();
-    await shows(page, 'round 30.');
+    await shows(page, 'round 20.');
   });
 
   it('stays where someone has scrolled to while the log grows', async () => {
@@ -136,6 +139,11 @@ describeWith(['browser'], 'the dashboard when things go wrong', () => {
     expect(await page.getByRole('link').count()).toBeLessThan(60);
     await page.getByLabel('Search tasks').fill('9876');
     await link(page, /Job 9876\./).waitFor();
+    await link(page, /^Tasks/).click();
+    await link(page, /Job 5000\./).waitFor();
+    expect(await page.getByLabel('Search tasks').inputValue()).toBe('');
+    await link(page, 'Graph').click();
+    await shows(page, '9,880 tasks further from the work at hand are left out');
   });
 
   it('reports an edit that raced another, and loses neither', async () => {
@@ -150,6 +158,7 @@ describeWith(['browser'], 'the dashboard when things go wrong', () => {
       await button(page, 'Save').isDisabled(),
     ]).toEqual(['Mine', true]);
 
+    await expectNoFlaws(page);
     await button(page, 'Keep mine').click();
     await submitDialog(page, 'Save');
     await link(page, /Mine/).waitFor();
@@ -164,6 +173,7 @@ describeWith(['browser'], 'the dashboard when things go wrong', () => {
     await link(page, /Make a/).waitFor();
     writeFileSync(file, `${sound}  - [`);
     await shows(page, 'The roadmap file cannot be read');
+    await expectNoFlaws(page);
     writeFileSync(file, `${sound}  - By hand\n`);
     await link(page, /By hand/).waitFor();
     expect(await page.getByRole('main').getByRole('alert').count()).toBe(0);

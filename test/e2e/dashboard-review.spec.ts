@@ -53,6 +53,8 @@ describeWith(['browser'], 'reviewing a run on the dashboard', () => {
       await link(page, 'Graph').click();
       await until(async () => (await page.locator('.react-flow__node').count()) === 10);
       await page.getByLabel('Edge from slugs to expiry').waitFor({ state: 'attached' });
+      // The last task waits for all above it, which three arrows say: from health, postgres and docs.
+      expect(await page.getByLabel(/to release$/).count()).toBe(3);
       await expectNoFlaws(page);
 
       await link(page, 'Report').click();
@@ -66,6 +68,8 @@ describeWith(['browser'], 'reviewing a run on the dashboard', () => {
     it("shows a task's attempts, transcript, check, prompt, diff and log, each at its own address", async () => {
       const page = await open(at('task', '&id=validate'), visit);
       await shows(page, 'Schemes are compared after parsing');
+      await page.getByRole('button', { name: 'more lines' }).click();
+      await page.locator('pre').getByText('takes only web addresses').waitFor();
       await shows(page, /\$0\.4\d · 17\d(\.\d)?K tokens/);
       await expectNoFlaws(page);
 
@@ -122,6 +126,7 @@ describeWith(['browser'], 'reviewing a run on the dashboard', () => {
     await shows(page, 'Should the limit count');
     await link(page, /Generate short random slugs/).waitFor();
     expect(await page.getByRole('main').getByRole('button').count()).toBe(0);
+    expect(await page.title()).toBe('(1) Roadmap · shortener · Lemming');
 
     await server.api('DELETE', '/api/tokens/viewer');
     await shows(page, 'Sign in to Lemming');

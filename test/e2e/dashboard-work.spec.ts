@@ -44,30 +44,6 @@ describeWith(['browser'], 'working from the dashboard', () => {
       };
     }
 
-    it('leads an empty install from the login, through the doctor, to a first task', async () => {
-      const empty = await serveProjects();
-      const page = await open(empty.url, { ...visit, expected: /401.*api\/session/ });
-      await page.getByLabel('Token').fill('wrong');
-      await button(page, 'Sign in').click();
-      await page.getByRole('main').getByRole('alert').waitFor();
-      await expectNoFlaws(page);
-      await page.getByLabel('Token').fill(empty.link);
-      await button(page, 'Sign in').click();
-
-      await button(page, 'Run the doctor').click();
-      await page.getByRole('img', { name: 'ok' }).first().waitFor();
-      await expectNoFlaws(page);
-      await button(page, 'New project').click();
-      await page.getByLabel('Name').fill('My app');
-      await submitDialog(page, 'Create');
-      await page.getByLabel('New task').fill('Say hello');
-      await button(page, 'Add task').click();
-      await link(page, /Say hello/).waitFor();
-
-      await choose(page, 'Theme, help and sign out', 'Sign out');
-      await shows(page, 'Sign in to Lemming');
-    });
-
     it('edits, reorders, searches and deletes tasks, and edits the context', async () => {
       const { page, read } = await project(['a', 'b', 'c']);
       const order = async () => (await read('tasks')).items.map(({ id }) => id).join('');
@@ -122,6 +98,7 @@ describeWith(['browser'], 'working from the dashboard', () => {
       await button(page, 'Start').click();
       await shows(page, 'Out of quota.');
       expect(await page.getByRole('timer').innerText()).toMatch(/^(5\dm \d\ds|1h 00m)$/);
+      await expectNoFlaws(page);
       await button(page, 'Try now').click();
 
       await shows(page, 'Which colour?');
@@ -179,6 +156,7 @@ describeWith(['browser'], 'working from the dashboard', () => {
       await submitDialog(page, 'Plan');
 
       await shows(page, 'Which shed?');
+      await expectNoFlaws(page);
       await page.getByLabel('Your answer').fill('The old one');
       await button(page, 'Answer').click();
       await link(page, /Paint the shed/).waitFor();
@@ -194,6 +172,7 @@ describeWith(['browser'], 'working from the dashboard', () => {
       await link(page, 'Roadmap').click();
       await link(page, 'Runs').click();
       await link(page, /Tidy the garden.*Merged/).waitFor();
+      await expectNoFlaws(page);
     });
 
     it('changes settings, hooks, memory and tokens', async () => {
@@ -246,6 +225,26 @@ describeWith(['browser'], 'working from the dashboard', () => {
     });
   });
 
+  it("shows a task's brief, and adds, edits and deletes its notes", async () => {
+    writeProject(server, 'notes', { tasks: [{ id: 'a', description: 'Make a', progress: ['Stale'] }] });
+    await server.api('PUT', '/api/projects/notes/tasks/a/brief', { text: 'The long version.' });
+    const page = await open(`${server.url}/task/?project=notes&id=a#token=${server.token}`);
+    await shows(page, 'The long version.');
+    await page.getByLabel('New note').fill('Use the old parser');
+    await button(page, 'Add note').click();
+    await button(page, 'Edit note 2').click();
+    await page.getByLabel('The note').fill('Use the new parser');
+    await button(page, 'Save').click();
+    await button(page, 'Edit note 2').waitFor();
+    await button(page, 'Delete note 1').click();
+    await submitDialog(page, 'Delete');
+    await button(page, 'Edit note 2').waitFor({ state: 'detached' });
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    expect((await server.api('GET', '/api/projects/notes/tasks/a')).body.progress).toEqual([
+      'Use the new parser',
+    ]);
+  });
+
   it('is usable by keyboard alone', async () => {
     writeProject(server, 'keys', { tasks: ['First'] });
     const page = await open(`${server.url}/files/?project=keys#token=${server.token}`);
@@ -267,6 +266,8 @@ describeWith(['browser'], 'working from the dashboard', () => {
     await page.keyboard.press('j');
     await page.keyboard.press('Enter');
     await page.getByRole('heading', { name: 'First' }).waitFor();
+    await page.keyboard.press('k');
+    await page.getByRole('heading', { name: 'Second' }).waitFor();
     await page.keyboard.press('?');
     await page.getByRole('dialog', { name: 'Keyboard shortcuts' }).waitFor();
   });

@@ -16,7 +16,7 @@ export interface Visit {
 }
 
 /** Builds the dashboard if it is stale, one caller at a time, and starts the Chromium on PATH. */
-export async function launchBrowser(args: string[] = []): Promise<Browser> {
+export async function launchBrowser(): Promise<Browser> {
   await withLock(installed('dist', 'web.lock'), () =>
     promisify(execFile)(process.execPath, [installed('scripts', 'build-web.mjs')]),
   );
@@ -29,7 +29,9 @@ export async function launchBrowser(args: string[] = []): Promise<Browser> {
       '--disable-background-networking',
       '--disable-component-update',
       '--disable-sync',
-      ...args,
+      // Names under .test stand for a public address. No other name is looked up.
+      '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
+      '--no-proxy-server',
     ],
   });
 }
@@ -47,6 +49,8 @@ export async function openTab(
     locale: 'en-GB',
     baseURL: origin,
   });
+  // The limit only ends a hang, and must hold on a busy machine.
+  context.setDefaultTimeout(90_000);
   const problems: string[] = [];
   context.on(
     'console',

@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 
 /** A loopback proxy that loses its connections on demand, as a tunnel does. */
-export async function flakyProxy(target: string) {
+export async function flakyProxy(target: () => string) {
   const sockets = new Set<Socket>();
   let down = false;
   const proxy = createServer((client) => {
     if (down) return void client.destroy();
-    const server = connect(Number(new URL(target).port), '127.0.0.1');
+    const server = connect(Number(new URL(target()).port), '127.0.0.1');
     for (const [from, to] of [
       [client, server],
       [server, client],

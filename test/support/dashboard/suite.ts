@@ -1,16 +1,18 @@
+import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
 import type { Browser, Page } from 'playwright-core';
 import { serveOnLoopback } from '../loopback.js';
 import { scratch } from '../scratch.js';
+import type { ServerSetting } from '../server-process.js';
 import { startServer } from '../server.js';
 import { flawsOf } from './audit.js';
 import { launchBrowser, openTab, type Visit } from './browser.js';
 
-export async function serveProjects(args: string[] = []) {
+export async function serveProjects({ args, env }: Pick<ServerSetting, 'args' | 'env'> = {}) {
   const folder = scratch();
   // Otherwise the doctor would look for a model on this machine's usual ports.
   const noModels = await serveOnLoopback((_, response) => response.writeHead(404).end());
-  return startServer({ folder, projects: folder, args, env: { LEMA_BASE_URL: noModels.url } });
+  return startServer({ folder, projects: folder, args, env: { LEMA_BASE_URL: noModels.url, ...env } });
 }
 
 /** One browser for a suite. A test fails if one of its tabs had a problem that it did not expect. */
@@ -47,6 +49,9 @@ export async function choose(page: Page, menu: string, item: string) {
 export const submitDialog = (page: Page, name: string) =>
   page.getByRole('dialog').getByRole('button', { name, exact: true }).click();
 
+/** With `DASHBOARD_PICTURES` set to a folder, it also keeps a picture of the page there, to be looked at. */
 export async function expectNoFlaws(page: Page) {
+  const folder = process.env.DASHBOARD_PICTURES;
+  if (folder) await page.screenshot({ path: join(folder, `${Date.now()}.png`), animations: 'disabled' });
   expect(await flawsOf(page)).toEqual([]);
 }

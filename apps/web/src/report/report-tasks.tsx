@@ -6,6 +6,8 @@ import { counted, formatCost, formatTokens } from '../ui/format.js';
 import { MarkdownLine } from '../ui/markdown.js';
 import { Row, Rows, Section } from '../ui/section.js';
 
+const NOT_KNOWN = '–';
+
 function Result({ task: { status, verdict } }: { task: ReportTask }) {
   return status === 'completed' ? (
     <VerdictBadge verdict={verdict ?? 'unchecked'} />
@@ -66,11 +68,11 @@ export function TaskTable({ report: { tasks, earlier } }: { report: Report }) {
                   </div>
                 </td>
                 <td className="max-lg:hidden">{task.files_changed}</td>
-                <td className="max-sm:hidden">{formatSeconds(task.seconds)}</td>
+                <td className="max-sm:hidden">{task.seconds ? formatSeconds(task.seconds) : NOT_KNOWN}</td>
                 <td className="max-lg:hidden">
-                  {task.tokens === undefined ? 'unknown' : formatTokens(task.tokens)}
+                  {task.tokens === undefined ? NOT_KNOWN : formatTokens(task.tokens)}
                 </td>
-                <td>{formatCost(task.cost)}</td>
+                <td>{task.cost === undefined ? NOT_KNOWN : formatCost(task.cost)}</td>
               </tr>
             ))}
           </tbody>

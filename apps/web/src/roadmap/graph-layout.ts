@@ -45,7 +45,7 @@ export function layOut(shape: string, across: boolean) {
   // Dagre keeps nodes in plain objects, where an id such as "constructor" is not safe.
   const key = (id: string) => `task ${id}`;
   const boxes = new Map(ids.map((id) => [id, { ...NODE, x: 0, y: 0 }]));
-  const graph = new graphlib.Graph().setGraph({ rankdir: across ? 'LR' : 'TB', nodesep: 20, ranksep: 32 });
+  const graph = new graphlib.Graph().setGraph({ rankdir: across ? 'LR' : 'TB', nodesep: 20, ranksep: 36 });
   for (const [id, box] of boxes) graph.setNode(key(id), box);
   const routes = edges.map((edge) => ({ ...edge, points: [] as Point[] }));
   for (const route of routes) graph.setEdge(key(route.source), key(route.target), route);

@@ -77,7 +77,7 @@ export function Graph({ tasks }: { tasks: readonly Task[] }) {
             fitView
             fitViewOptions={{
               nodes: nodes.slice(front, front + IN_VIEW),
-              minZoom: 0.65,
+              minZoom: 0.55,
               maxZoom: 1,
               padding: '16px',
             }}

@@ -1,11 +1,11 @@
 import { clsx } from 'clsx';
 import { WifiOff } from 'lucide-react';
-import { useEffect, useState } from 'react';
 import { connection, reconnect } from '../data/live.js';
 import { useStore } from '../data/store.js';
 import { useCanEdit } from '../session/session.js';
 import { Badge } from '../ui/badge.js';
 import { Button } from '../ui/button.js';
+import { useHasPassed } from '../ui/time.js';
 
 /** Tunnels drop sockets now and then. One that is back within this time is not worth a banner. */
 const GRACE_MS = 1500;
@@ -30,12 +30,7 @@ export function OfflineBanner() {
 }
 
 function LateBanner() {
-  const [due, setDue] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(() => setDue(true), GRACE_MS);
-    return () => clearTimeout(timer);
-  }, []);
-  if (!due) return null;
+  if (!useHasPassed(GRACE_MS)) return null;
   return (
     <div role="alert" className="sticky top-0 z-20 bg-surface">
       <div className="flex items-center gap-2.5 border-b border-warn/25 bg-warn-fill/10 px-4 py-1.5 md:px-8">

@@ -60,7 +60,7 @@ function Note({ id, index, text, canEdit }: { id: string; index: number; text: s
     </Confirm>
   );
   return (
-    <li className="group relative flex gap-3 pl-5 before:absolute before:inset-y-0 before:left-0.75 before:border-l after:absolute after:top-3.25 after:left-0 after:size-1.75 after:rounded-full after:bg-edge first:before:top-4 last:before:h-4 only:before:hidden">
+    <li className="group relative flow-root pl-5 before:absolute before:inset-y-0 before:left-0.75 before:border-l after:absolute after:top-3.25 after:left-0 after:size-1.75 after:rounded-full after:bg-edge first:before:top-4 last:before:h-4 only:before:hidden">
       {editing ? (
         <TextEditor
           name="note"
@@ -71,11 +71,8 @@ function Note({ id, index, text, canEdit }: { id: string; index: number; text: s
         />
       ) : (
         <>
-          <div className="min-w-0 flex-1 py-1.5">
-            {OF_AN_ATTEMPT.test(text) ? <Reason text={text} /> : <Markdown text={text} />}
-          </div>
           {canEdit && (
-            <div className="flex max-sm:-mr-2 group-focus-within:opacity-100 group-hover:opacity-100 pointer-fine:opacity-0">
+            <div className="relative float-right flex max-sm:-mr-2 group-focus-within:opacity-100 group-hover:opacity-100 pointer-fine:opacity-0">
               <IconButton icon={Pencil} label={`Edit note ${index + 1}`} onClick={() => setEditing(true)} />
               <IconButton
                 icon={Trash2}
@@ -84,6 +81,9 @@ function Note({ id, index, text, canEdit }: { id: string; index: number; text: s
               />
             </div>
           )}
+          <div className="py-1.5">
+            {OF_AN_ATTEMPT.test(text) ? <Reason text={text} /> : <Markdown text={text} />}
+          </div>
         </>
       )}
     </li>

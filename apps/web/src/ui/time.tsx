@@ -1,4 +1,4 @@
-import { useSyncExternalStore } from 'react';
+import { useEffect, useState, useSyncExternalStore } from 'react';
 import { formatSeconds, now } from '@lemming/base/time.js';
 
 function everySecond(tick: () => void) {
@@ -9,6 +9,16 @@ function everySecond(tick: () => void) {
 /** Draws again only when the text that `read` gives for the time of day has changed. */
 export function useClock(read: (seconds: number) => string): string {
   return useSyncExternalStore(everySecond, () => read(Math.floor(now())));
+}
+
+/** Whether so long has passed since the component appeared. */
+export function useHasPassed(ms: number): boolean {
+  const [passed, setPassed] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setPassed(true), ms);
+    return () => clearTimeout(timer);
+  }, [ms]);
+  return passed;
 }
 
 /** A ticking clock reads better without tenths. */
