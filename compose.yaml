@@ -115,6 +115,7 @@ services:
         save ""
         loglevel warning
         END
+    attach: false
     volumes: [secrets:/secrets]
     tmpfs: [/data]
     healthcheck:

@@ -168,6 +168,7 @@ describeWith(['docker', 'compose'], 'docker compose up', () => {
     await cliProject({ folder, env: { LEMMING_TOKEN: stack.token } }).ok('progress', 'only', 'From the host');
     const { tasks } = JSON.parse(await inside('status', '--json'));
     expect(tasks).toMatchObject([{ progress: ['From inside', 'From the host'] }]);
+    expect(await stack.compose('exec', '-T', 'api', 'lemming', 'allow', 'example.com')).toContain('Allowed');
   });
 
   it("reaches a model server on the host's loopback through the host-models profile", async () => {
