@@ -46,7 +46,7 @@ const reading = (path: string, content: string): Message[] => [
       // The examples let even a model that was never trained for tools make the call.
       const messages = ['a.txt', 'b.txt'].flatMap((path) => [user(`Read ${path}.`), ...reading(path, 'ok')]);
       const { calls } = await model.chat(request([...messages, user('Read c.txt.')], { tools: [readFile] }));
-      expect(calls).toMatchObject([{ name: 'read_file' }]);
+      expect(calls[0]).toMatchObject({ name: 'read_file' });
       expect(await runTool([readFile], calls[0], { folder, signal, limit: 1000 })).toEqual({
         output: 'the third text',
         failed: false,

@@ -134,6 +134,7 @@ export async function startLocalServer(steps: readonly Step[], options: LocalSer
           .end(page.body);
       const facts = describeServer(flavour, {
         ...state,
+        body,
         models,
         slots: options.slots ?? 4,
         tools: !lacks.includes('tools'),

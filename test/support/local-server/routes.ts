@@ -9,12 +9,14 @@ interface Facts {
   readonly window: number;
   readonly slots: number;
   readonly tools: boolean;
+  /** The request's. */
+  readonly body?: object;
 }
 
 /** What a server says of itself, by route. */
 export function describeServer(
   flavour: Flavour,
-  { models, loaded, window, slots, tools }: Facts,
+  { models, loaded, window, slots, tools, body }: Facts,
 ): Record<string, unknown> {
   const own = {
     'LM Studio': {
@@ -34,8 +36,10 @@ export function describeServer(
       '/props': {
         default_generation_settings: { n_ctx: window },
         total_slots: slots,
-        chat_template_caps: { supports_tools: tools },
+        // The first is false even for a template that shows the tools as JSON.
+        chat_template_caps: { supports_tools: false, supports_tool_calls: true },
       },
+      '/apply-template': { prompt: tools ? JSON.stringify(body) : 'Hi' },
     },
     'OpenAI-compatible': {},
   };

@@ -47,8 +47,19 @@ const ollamaSchema = z.object({ models: z.array(z.object({ name: z.string(), con
 const llamaSchema = z.object({
   default_generation_settings: z.object({ n_ctx: size }),
   total_slots: size,
-  chat_template_caps: z.object({ supports_tools: z.boolean().optional() }).optional(),
+  chat_template_caps: z.object({ supports_tool_calls: z.boolean().optional() }).optional(),
 });
+
+const TOOL_NAME = 'probe_tool';
+const WITH_A_TOOL = {
+  messages: [
+    { role: 'system', content: 'Hi' },
+    { role: 'user', content: 'Hi' },
+  ],
+  tools: [
+    { type: 'function', function: { name: TOOL_NAME, parameters: { type: 'object', properties: {} } } },
+  ],
+};
 
 /** Where a server's own routes are. */
 export const rootOf = (url: string): string => url.replace(/\/v1$/, '');
@@ -67,8 +78,12 @@ export function send(address: Address, url: string, signal: AbortSignal, body?: 
 
 /** What is at an address, or the HTTP status that came instead of a list of models, or 0 for no answer. */
 export async function probe(address: Address, limitMs: number): Promise<Server | number> {
-  const get = async <T>(url: string, schema: z.ZodType<T>): Promise<{ status: number; body?: T }> => {
-    const response = await send(address, url, AbortSignal.timeout(limitMs)).catch(() => undefined);
+  const get = async <T>(
+    url: string,
+    schema: z.ZodType<T>,
+    sent?: object,
+  ): Promise<{ status: number; body?: T }> => {
+    const response = await send(address, url, AbortSignal.timeout(limitMs), sent).catch(() => undefined);
     const json: unknown = await response?.json().catch(() => undefined);
     return { status: response?.status ?? 0, body: schema.safeParse(json).data };
   };
@@ -93,10 +108,17 @@ export async function probe(address: Address, limitMs: number): Promise<Server |
   });
 
   if (llama) {
+    // Its own `supports_tools` is false for templates that print each tool whole, so the prompt itself is looked at.
+    const { body: rendered } = await get(
+      `${root}/apply-template`,
+      z.object({ prompt: z.string() }),
+      WITH_A_TOOL,
+    );
+    const showsTools = rendered?.prompt.includes(TOOL_NAME) ?? true;
     return server('llama.cpp', () => ({
       window: llama.default_generation_settings.n_ctx,
       slots: llama.total_slots,
-      tools: llama.chat_template_caps?.supports_tools,
+      tools: showsTools && llama.chat_template_caps?.supports_tool_calls !== false,
     }));
   }
   if (lmStudio) {

@@ -72,6 +72,11 @@ describe('the model', () => {
     expect((await briefWith({ flavour: 'LM Studio', window: 4096 }, env)).model.window).toBe(4096);
   });
 
+  it("gets tools natively if llama.cpp's template shows them, whatever the server says of it", async () => {
+    expect((await briefWith({})).model.nativeTools).toBe(true);
+    expect((await briefWith({ lacks: ['tools'] })).model.nativeTools).toBe(false);
+  });
+
   it('is the one that is asked for, else one that is loaded', async () => {
     const server = { flavour: 'Ollama', models: ['a:latest', 'b:7b', 'c:7b'] } as const;
     expect((await briefWith(server)).model.id).toBe('c:7b');
