@@ -1,5 +1,5 @@
 // Records what the real agent CLIs print, in Docker and against the scripted model server, into libs/runners.
-// After a change of their versions, run: npm run build:programs && npx tsx test/support/record-samples.ts [CLI...]
+// After a change of their versions, run: npm run build:programs && npx tsx test/support/record-samples.ts [PATTERN]
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -35,7 +35,7 @@ async function record({ name, command, script, subscription, env, request }: Sam
   const operator = operatorOf({ ...model.env, ...(subscription && { CLAUDE_CODE_OAUTH_TOKEN: model.key }) });
   const blank = shellJob(folder, commit, '');
   const runner = await resolveRunner(command, operator);
-  const signal = AbortSignal.timeout(10 * 60_000);
+  const signal = new AbortController().signal;
   const { launch, gateway } = await runner.plan(
     {
       ...{ command, operator, prompt: 'Do it.', args: [], yolo: true, defaults: true, timeLimitSeconds: 0 },
@@ -59,12 +59,15 @@ async function record({ name, command, script, subscription, env, request }: Sam
   await model.close();
   writeFileSync(join(SAMPLES, `${runner.name}-${name}.txt`), seen.stdout);
   console.log(`${runner.name} ${name}: ${model.requests.length} requests, ${JSON.stringify(result)}`);
+  if (!seen.stdout || model.requests.length === 0) console.log(seen.stderr);
 }
 
 try {
   await executor.preflight(console.log);
-  const wanted = new RegExp(`^(${process.argv.slice(2).join('|')})`);
-  await Promise.all(SAMPLE_CASES.filter(({ command }) => wanted.test(command)).map(record));
+  const wanted = new RegExp(process.argv[2] ?? '');
+  await Promise.all(
+    SAMPLE_CASES.filter(({ command, name }) => wanted.test(`${command} ${name}`)).map(record),
+  );
 } finally {
   await executor.close();
   await workspace.close();

@@ -89,6 +89,11 @@ export function settingsFile(home: string): string {
   return join(home, 'config.yml');
 }
 
+/** There the operator's variables are in the .env beside compose.yaml, and there is no `--sandbox none`. */
+export function isUnderCompose({ settings }: Operator): boolean {
+  return settings.host_alias !== undefined;
+}
+
 export function loadOperator(
   flags: Partial<Record<keyof Settings, unknown>> = {},
   processEnv: NodeJS.ProcessEnv = process.env,

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { isAbsolute, posix, relative } from 'node:path';
-import type { Operator } from '@lemming/base/operator.js';
+import { isUnderCompose, type Operator } from '@lemming/base/operator.js';
 import { Refusal } from '@lemming/base/refusal.js';
 import { IN_SANDBOX } from '@lemming/queue/job.js';
 import which from 'which';
@@ -31,13 +31,14 @@ export function requireProgram(words: Words, operator: Operator, folder?: string
   }
   // Only a sandbox can tell what the operator's own image holds.
   if (image) return;
+  const wayOut = isUnderCompose(operator) ? '' : ', or use --sandbox none';
   if (program === cli) {
     if (agents.some((agent) => agent === cli)) return;
     const remedy =
       cli === 'agy'
         ? 'Set LEMMING_IMAGE to an image that has it'
         : `Set LEMMING_AGENTS=${[...agents.filter((agent) => agent !== 'none'), cli].join(',')}`;
-    throw new Refusal('unavailable', `The runner image has no ${cli}. ${remedy}, or use --sandbox none.`);
+    throw new Refusal('unavailable', `The runner image has no ${cli}. ${remedy}${wayOut}.`);
   }
   const shared = [...SYSTEM_FOLDERS, ...mounts.map((mount) => mount.sandbox), ...(folder ? [folder] : [])];
   const found = program.includes('/') || IN_RUNNER_IMAGE.test(program) ? null : onHost(program, operator);
@@ -47,7 +48,7 @@ export function requireProgram(words: Words, operator: Operator, folder?: string
   if (!hostOnly) return;
   throw new Refusal(
     'unavailable',
-    `${hostOnly} is on this machine, but not in the sandbox. Move it into the project and name it by a relative path, add it to LEMMING_MOUNTS or to your own LEMMING_IMAGE, or use --sandbox none.`,
+    `${hostOnly} is on this machine, but not in the sandbox. Move it into the project and name it by a relative path, or add it to LEMMING_MOUNTS or to your own LEMMING_IMAGE${wayOut}.`,
   );
 }
 

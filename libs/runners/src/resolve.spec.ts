@@ -208,6 +208,7 @@ describe('credentials', () => {
     [{ ANTHROPIC_API_KEY: 'two words' }, 'ANTHROPIC_API_KEY holds a space'],
     [{ ...KEYS, ANTHROPIC_BASE_URL: 'localhost:4000' }, 'ANTHROPIC_BASE_URL is not an http'],
     [{}, /claude has no credential.*ANTHROPIC_API_KEY.*claude setup-token/],
+    [{ LEMMING_HOST_ALIAS: 'host' }, /beside compose.yaml.*to what it prints\.$/],
     [{ HOME: scratch({ '.claude/.credentials.json': '{}' }) }, 'its login does not enter the sandbox'],
     [{ ...KEYS, LEMMING_CREDENTIAL: 'subscription' }, /To sign in, run `claude setup-token`/],
   ])('names the cause of refusal %#', async (env, message) => {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readText, writeDurably } from '@lemming/base/files.js';
 import { lock } from '@lemming/base/lock.js';
-import type { Operator } from '@lemming/base/operator.js';
+import { isUnderCompose, type Operator } from '@lemming/base/operator.js';
 import { Refusal } from '@lemming/base/refusal.js';
 import { quote } from 'shlex';
 import * as z from 'zod';
@@ -22,6 +22,7 @@ const loginSchema = z.object({
 const loginFile = (operator: Operator): string => join(operator.home, 'codex', 'auth.json');
 
 function step(operator: Operator): string {
+  if (isUnderCompose(operator)) return 'copy in a codex login as docs/self-hosting.md shows';
   const folder = quote(join(operator.home, 'codex'));
   return `run \`mkdir -p ${folder} && CODEX_HOME=${folder} codex login\``;
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Operator } from '@lemming/base/operator.js';
+import { isUnderCompose, type Operator } from '@lemming/base/operator.js';
 import { Refusal } from '@lemming/base/refusal.js';
 import type { Launch } from '@lemming/queue/job.js';
 import type { Credential, RunnerPlan } from '../runner.js';
@@ -74,11 +74,16 @@ export function loginRemedy(request: LoginRequest): string {
   const { name, rules, operator } = request;
   const { credential, sandbox } = operator.settings;
   const keys = usableProviders(request).map(keyVariable).join(' or ');
+  const compose = isUnderCompose(operator);
+  const place = compose
+    ? 'the .env beside compose.yaml and run `docker compose up -d`'
+    : `the environment or in ${join(operator.home, '.env')}`;
+  const ownLogin =
+    sandbox === 'none' ? `sign in with ${name} itself` : 'use its own login with --sandbox none';
   const steps = [
-    keys && `set ${keys} in the environment or in ${join(operator.home, '.env')}`,
+    keys && `set ${keys} in ${place}`,
     credential !== 'api-key' && rules.subscription?.step(operator),
-    credential !== 'api-key' &&
-      (sandbox === 'none' ? `sign in with ${name} itself` : 'use its own login with --sandbox none'),
+    credential !== 'api-key' && !compose && ownLogin,
   ];
   return `To sign in, ${steps.filter(Boolean).join(', or ') || 'unset the `credential` setting'}.`;
 }

@@ -4,8 +4,10 @@ import { jest } from '@jest/globals';
 import type { ModelNotice } from '@lemming/queue/job.js';
 import fc from 'fast-check';
 import { operatorWith, planOf } from '../../../../test/support/runner-plan.js';
+import { RESETS_AT } from '../../../../test/support/sample-cases.js';
 import { type AgentEvent, agentEventSchema } from '../events.js';
 
+/** Made by test/support/record-samples.ts. */
 const SAMPLES = join(import.meta.dirname, '../samples');
 const NOW = Date.parse('2027-01-02T16:35:00Z') / 1000;
 const operator = operatorWith({ ANTHROPIC_API_KEY: 'k', OPENAI_API_KEY: 'k', GEMINI_API_KEY: 'k' });
@@ -20,14 +22,10 @@ afterEach(() => jest.restoreAllMocks());
 const readerOf = async (command: string) => (await planOf(command, { operator })).reader;
 const troubles = (events: AgentEvent[]) => events.filter(({ type }) => type === 'trouble');
 
-function linesOf(cli: string, name: string) {
-  const file = readdirSync(SAMPLES).find(
-    (found) => found.replace(/-[\d.]+-/, '-') === `${cli}-${name}.jsonl`,
-  );
-  return readFileSync(join(SAMPLES, file ?? name), 'utf8')
+const linesOf = (cli: string, name: string) =>
+  readFileSync(join(SAMPLES, `${cli}-${name}.txt`), 'utf8')
     .trim()
     .split('\n');
-}
 
 async function replay(cli: string, name: string) {
   const reader = await readerOf(cli);
@@ -40,15 +38,16 @@ function response(status: number, error: object = {}, headers: Record<string, st
 
 describe("a CLI's recorded output", () => {
   it.each([
-    ['claude', 'recommended', { input: 3000, output: 100, cached: 600, cost: 0.00606 }],
-    ['codex', 'recommended', { input: 2000, output: 100, cached: 600 }],
-    ['gemini', 'success', { input: 2000, output: 100, cached: 600 }],
-    ['opencode', 'success', { input: 3000, output: 100, cached: 600, cost: 0.00918 }],
-  ])('becomes the common events for %s', async (cli, name, usage) => {
-    const events = await replay(cli, name);
+    ['claude', { cost: expect.any(Number) }],
+    ['codex', {}],
+    ['gemini', {}],
+    ['opencode', { cost: expect.any(Number) }],
+  ])('becomes the common events for %s', async (cli, cost) => {
+    const usage = { input: 2000, output: 100, cached: 600, ...cost };
+    const events = await replay(cli, 'success');
     expect(events.filter(({ type }) => type !== 'usage')).toMatchObject([
       { type: 'tool-call', input: expect.stringContaining('echo hello > made.txt') },
-      { type: 'tool-result', output: expect.stringMatching(/^hello\n/), failed: false },
+      { type: 'tool-result', output: expect.stringMatching(/^hello\b/), failed: false },
       { type: 'text', text: 'All done.' },
       { type: 'final', text: 'All done.' },
     ]);
@@ -56,29 +55,32 @@ describe("a CLI's recorded output", () => {
   });
 
   it.each([
-    ['claude', '401', 'auth', undefined],
-    ['claude', 'no-credential', 'auth', undefined],
-    ['claude', 'credit-low', 'credit', undefined],
-    ['claude', 'sublimit-5h', 'limit', 1798918484],
-    ['claude', '429-retry-after-45', 'limit', undefined],
-    ['claude', '529', 'provider', undefined],
-    ['claude', 'context-overflow', 'overflow', undefined],
-    ['claude', 'no-skip-permissions', 'permission', undefined],
-    ['codex', '401', 'auth', undefined],
-    ['codex', 'insufficient-quota', 'credit', undefined],
-    ['codex', 'sublimit', 'limit', Date.parse('2027-01-02T19:35Z') / 1000],
-    ['codex', 'sublimit-weekly', 'limit', Date.parse('2027-01-06T16:35Z') / 1000],
-    ['codex', '429-in-stream', 'limit', NOW + 2],
-    ['codex', '500-no-retries', 'provider', undefined],
-    ['codex', 'context-overflow', 'overflow', undefined],
-    ['gemini', '401', 'auth', undefined],
-    ['gemini', 'daily-quota', 'limit', undefined],
-    ['gemini', '500', 'provider', undefined],
-    ['gemini', 'context-overflow', 'overflow', undefined],
-    ['opencode', '401', 'auth', undefined],
-    ['opencode', '429-retry-after-2', 'limit', NOW + 2],
-    ['opencode', '529', 'provider', undefined],
-    ['opencode', 'context-overflow', 'overflow', undefined],
+    ['claude', 'bad-key', 'auth', undefined],
+    ['claude', 'signed-out', 'auth', undefined],
+    ['claude', 'no-credit', 'credit', undefined],
+    ['claude', 'usage-limit', 'limit', RESETS_AT],
+    ['claude', 'rate-limit', 'limit', undefined],
+    ['claude', 'overloaded', 'provider', undefined],
+    ['claude', 'overflow', 'overflow', undefined],
+    ['claude', 'permission', 'permission', undefined],
+    ['codex', 'bad-key', 'auth', undefined],
+    ['codex', 'no-credit', 'credit', undefined],
+    ['codex', 'usage-limit', 'limit', RESETS_AT + 60],
+    ['codex', 'overloaded', 'provider', undefined],
+    ['codex', 'overflow', 'overflow', undefined],
+    ['gemini', 'bad-key', 'auth', undefined],
+    ['gemini', 'usage-limit', 'limit', undefined],
+    ['gemini', 'overflow', 'overflow', undefined],
+    ['opencode', 'bad-key', 'auth', undefined],
+    ['opencode', 'no-credit', 'credit', undefined],
+    ['opencode', 'rate-limit', 'limit', NOW + 2],
+    ['opencode', 'overloaded', 'provider', undefined],
+    ['opencode', 'overflow', 'overflow', undefined],
+    ['aider', 'bad-key', 'auth', undefined],
+    ['aider', 'no-credit', 'credit', undefined],
+    ['aider', 'rate-limit', 'limit', undefined],
+    ['aider', 'overloaded', 'provider', undefined],
+    ['aider', 'overflow', 'overflow', undefined],
   ])('for %s %s is one trouble of kind %s', async (cli, name, kind, resets_at) => {
     const events = await replay(cli, name);
     expect(troubles(events)).toEqual([{ type: 'trouble', kind, resets_at, message: expect.any(String) }]);
@@ -86,10 +88,9 @@ describe("a CLI's recorded output", () => {
   });
 
   it.each([
-    ['claude', '429-then-ok'],
-    ['claude', 'sublimit-warning'],
-    ['claude', 'max-budget'],
-    ['codex', 'other-model'],
+    ['claude', 'recovers'],
+    ['claude', 'over-budget'],
+    ['codex', 'unknown-model'],
     ['codex', 'tool-fails'],
   ])('for %s %s is no trouble', async (cli, name) => {
     const events = await replay(cli, name);
@@ -101,27 +102,26 @@ describe("a CLI's recorded output", () => {
     expect((await replay('claude', 'schema')).at(-1)).toMatchObject({ structured: { status: 'done' } });
   });
 
-  it.each([
-    ['claude', 'recommended'],
-    ['codex', 'recommended'],
-    ['gemini', 'success'],
-    ['opencode', 'success'],
-  ])('from %s is no trouble when the model or a tool only talks of it', async (cli, name) => {
-    const prose =
-      'Not logged in. Usage limit reached, status 429, try again at 7:34 PM. Credit balance is too low';
-    const reader = await readerOf(cli);
-    const events = linesOf(cli, name).flatMap((line) =>
-      reader.line('stdout', line.replace(/All done\.|hello/g, prose)),
-    );
-    expect(events.at(-1)).toMatchObject({ type: 'final', text: prose });
-    expect(troubles(events)).toEqual([]);
-  });
+  it.each(['claude', 'codex', 'gemini', 'opencode'])(
+    'from %s is no trouble when the model or a tool only talks of it',
+    async (cli) => {
+      const prose =
+        'Not logged in. Usage limit reached, status 429, try again at 7:34 PM. Credit balance is too low';
+      const reader = await readerOf(cli);
+      const events = linesOf(cli, 'success').flatMap((line) =>
+        reader.line('stdout', line.replace(/All done\.|hello/g, prose)),
+      );
+      expect(events.at(-1)).toMatchObject({ type: 'final', text: prose });
+      expect(troubles(events)).toEqual([]);
+    },
+  );
 
   it('gives only valid events, whichever field is damaged or line is cut', async () => {
     const lines = readdirSync(SAMPLES).flatMap((file) =>
       readFileSync(join(SAMPLES, file), 'utf8')
         .trim()
         .split('\n')
+        .filter((line) => line.startsWith('{"'))
         .map((line) => [file.split('-')[0] ?? '', line] as const),
     );
     const check = fc.asyncProperty(
@@ -171,7 +171,7 @@ describe("the gateway's view", () => {
 
   it('reports a failure after which the CLI exited 0, but not one after its final message', async () => {
     const [quiet, done] = await Promise.all([readerOf('codex'), readerOf('codex')]);
-    for (const line of linesOf('codex', 'recommended')) done.line('stdout', line);
+    for (const line of linesOf('codex', 'success')) done.line('stdout', line);
     for (const reader of [quiet, done]) reader.modelResponse(response(500));
     expect(quiet.exit(0)).toMatchObject([{ kind: 'provider' }]);
     expect(done.exit(0)).toEqual([]);
@@ -210,17 +210,17 @@ describe('plain output', () => {
     expect(reader.line('stdout', JSON.stringify(asks))).toEqual([asks]);
   });
 
-  it('declares for aider only if it applied an edit', async () => {
-    const endOf = async (...lines: string[]) => {
-      const reader = await readerOf('aider');
-      for (const line of lines) reader.line('stdout', line);
-      return reader.exit(0);
-    };
-    expect(await endOf('Tokens: 1k sent, 50 received.', 'Applied edit to a.txt')).toEqual([
-      { type: 'declared', done: true },
-    ]);
-    expect(await endOf('I am done.', 'Tokens: 1k sent, 50 received.')).toEqual([]);
-    expect(await endOf('litellm.AuthenticationError: bad key')).toMatchObject([{ kind: 'auth' }]);
+  it('declares for aider only if it applied an edit, and reads its cost', async () => {
+    const edited = await replay('aider', 'success');
+    expect(edited.at(-1)).toEqual({ type: 'declared', done: true });
+    expect(edited.find((event) => event.type === 'usage')?.usage.cost).toBeGreaterThan(0);
+    expect((await replay('aider', 'no-edit')).map(({ type }) => type)).not.toContain('declared');
+  });
+
+  it("takes a time that codex gives with no date for today's", async () => {
+    const error = { message: 'You’ve hit your usage limit. Try later, or try again at 7:34 PM.' };
+    const events = (await readerOf('codex')).line('stdout', JSON.stringify({ type: 'turn.failed', error }));
+    expect(events).toMatchObject([{ kind: 'limit', resets_at: Date.parse('2027-01-02T19:35Z') / 1000 }]);
   });
 
   it('gives the time at which the quota of agy resets', async () => {

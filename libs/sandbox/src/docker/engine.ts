@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import type { Operator } from '@lemming/base/operator.js';
+import { isUnderCompose, type Operator } from '@lemming/base/operator.js';
 import { hasCode, isRefusal, messageOf, Refusal } from '@lemming/base/refusal.js';
 import Docker from 'dockerode';
 import { pack } from 'tar-stream';
@@ -55,15 +55,17 @@ export function unlessMissing(error: unknown): undefined {
   throw error;
 }
 
-export function engineRefusal(cause: unknown, { env }: Operator): Refusal {
+export function engineRefusal(cause: unknown, operator: Operator): Refusal {
   if (isRefusal(cause)) return cause;
-  const where = env.DOCKER_HOST ?? 'its default socket';
+  const where = operator.env.DOCKER_HOST ?? 'its default socket';
   const wayOut = 'or run agents without isolation with --sandbox none';
   let message = `Docker said: ${messageOf(cause)
     .replace(/^\(HTTP code \d+\) .*? - /, '')
     .replace(/\s+/g, ' ')
     .trim()}`;
-  if (hasCode(cause, 'EACCES')) {
+  if (hasCode(cause) && isUnderCompose(operator)) {
+    message = `The worker cannot use the Docker engine (${cause.code}). Set LEMMING_DOCKER_SOCKET to the engine's socket.`;
+  } else if (hasCode(cause, 'EACCES')) {
     message = `This user may not use the Docker engine at ${where}. Add them to the docker group, ${wayOut}.`;
   } else if (hasCode(cause)) {
     message = `No Docker engine answers at ${where} (${cause.code}). Start Docker or set DOCKER_HOST, ${wayOut}.`;
