@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cliProject, GOOD_RUNNER, LEMMING, shellRunner, startProgram } from '../support/cli.js';
+import { describeWith } from '../support/needs.js';
 import { git, scratch, scratchRepo, writeFiles } from '../support/scratch.js';
 import { until } from '../support/until.js';
 
@@ -119,7 +120,7 @@ describe('lemming run', () => {
       'key',
       { LEMMING_SANDBOX: 'docker', DOCKER_HOST: `unix://${scratch()}/absent.sock` },
       'claude',
-      /ANTHROPIC_API_KEY|--sandbox none/,
+      /ANTHROPIC_API_KEY/,
     ],
   ])('names the remedy for a missing %s, and spends no attempt', async (_, env, runner, remedy) => {
     const { run, task } = withTask(env);
@@ -128,6 +129,20 @@ describe('lemming run', () => {
 
     expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringMatching(/^Error: [^\n]+\n$/) });
     expect(stderr).toMatch(remedy);
+    expect(await task('one')).toMatchObject({ status: 'pending', attempts: 0 });
+  });
+});
+
+describeWith(['docker'], 'lemming run with an image that the engine does not have', () => {
+  it('names the remedy, and spends no attempt', async () => {
+    const { run, task } = withTask({ LEMMING_SANDBOX: 'docker' });
+
+    const { code, stderr } = await run('run', '--runner', GOOD_RUNNER, '--image', 'lemming-test-absent');
+
+    expect({ code, stderr }).toEqual({
+      code: 1,
+      stderr: expect.stringMatching(/^Error: .*docker pull lemming-test-absent\n$/),
+    });
     expect(await task('one')).toMatchObject({ status: 'pending', attempts: 0 });
   });
 });

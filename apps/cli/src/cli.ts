@@ -20,15 +20,18 @@ export const JSON_FLAG = ['--json', 'print JSON'] as const;
 export const FILE_FLAG = ['-f, --file <path>', 'read the text from a file, or from stdin with -'] as const;
 export const ID = ['<id>', 'a task id, or a prefix that only one task has'] as const;
 
-/** Examples are written without the leading `lemming`. */
 export function define(
   parent: Pick<Command, 'command'>,
   name: string,
   summary: string,
   ...examples: string[]
 ) {
-  const lines = examples.map((example) => `  lemming ${example}`).join('\n');
-  return parent.command(name).description(summary).addHelpText('after', `\nExamples:\n${lines}`);
+  return parent.command(name).description(summary).addHelpText('after', examplesText(examples));
+}
+
+/** Examples are written without the leading `lemming`. */
+export function examplesText(examples: readonly string[]): string {
+  return ['\nExamples:', ...examples.map((example) => `  lemming ${example}`)].join('\n');
 }
 
 export function wholeNumber(least: number): (text: string) => number {

@@ -1,4 +1,14 @@
-import { type Cli, define, FILE_FLAG, ID, JSON_FLAG, requiredText, textFrom, wholeNumber } from '../cli.js';
+import {
+  type Cli,
+  define,
+  examplesText,
+  FILE_FLAG,
+  ID,
+  JSON_FLAG,
+  requiredText,
+  textFrom,
+  wholeNumber,
+} from '../cli.js';
 import { show } from '../output.js';
 import { noteLines } from '../views/task.js';
 
@@ -16,6 +26,10 @@ export function noteCommands({ program, call }: Cli): void {
   progress
     .command('add', { isDefault: true })
     .description('Add a note. The word `add` may be left out')
+    .addHelpText(
+      'after',
+      examplesText(['progress add 3fa1 "The parser is done"', 'progress 3fa1 -f notes.md']),
+    )
     .argument(...ID)
     .argument('[text]')
     .option(...FILE_FLAG)

@@ -1,5 +1,5 @@
 import { Option } from '@commander-js/extra-typings';
-import { type Cli, define } from '../cli.js';
+import { type Cli, define, JSON_FLAG } from '../cli.js';
 
 const work = () => import('../readability/readability.part.js');
 
@@ -41,12 +41,9 @@ export function readabilityCommands({ program }: Cli): void {
       (await work()).showGuide(language, { section, outline }),
     );
 
-  define(
-    readability,
-    'languages',
-    'List the languages that have a guide or checks',
-    'readability languages',
-  ).action(async () => (await work()).listLanguages());
+  define(readability, 'languages', 'List the languages that have a guide or checks', 'readability languages')
+    .option(...JSON_FLAG)
+    .action(async (options) => (await work()).listLanguages(options));
 
   define(readability, 'sync', 'Fetch the style guides again', 'readability sync', 'readability sync go')
     .argument('[languages...]', 'default: all')

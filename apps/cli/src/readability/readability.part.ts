@@ -1,6 +1,6 @@
 import { lemmingHome } from '@lemming/base/home.js';
 import { isRefusal, Refusal } from '@lemming/base/refusal.js';
-import { columns, print, remark } from '../output.js';
+import { columns, print, remark, show } from '../output.js';
 import { cachedGuide, fetchGuide, GUIDES, guideNamed } from './guides.js';
 import { outline, sectionsAbout } from './sections.js';
 import { LANGUAGES } from './tools.js';
@@ -17,17 +17,28 @@ export async function showGuide(
   print(...(part.outline ? outline(text) : [text.trimEnd()]));
 }
 
-export function listLanguages(): void {
-  const rows = GUIDES.map((guide) => [
-    guide.name,
-    guide.aliases.join(', '),
-    cachedGuide(lemmingHome(), guide) ? 'cached' : 'not fetched',
-    LANGUAGES.find(({ guides }) => guides.includes(guide.name))
-      ?.defaults.map(({ command }) => command)
-      .filter((name, at, all) => all.indexOf(name) === at)
-      .join(', ') ?? '',
-  ]);
-  print(...columns([['LANGUAGE', 'ALSO', 'GUIDE', 'DEFAULT CHECKS'], ...rows]));
+export function listLanguages(options: { json?: boolean }): void {
+  const items = GUIDES.map((guide) => {
+    const tools = LANGUAGES.find(({ guides }) => guides.includes(guide.name))?.defaults ?? [];
+    const checks = [...new Set(tools.map(({ command }) => command))];
+    return {
+      name: guide.name,
+      aliases: guide.aliases,
+      cached: Boolean(cachedGuide(lemmingHome(), guide)),
+      checks,
+    };
+  });
+  show({ items }, options, () =>
+    columns([
+      ['LANGUAGE', 'ALSO', 'GUIDE', 'DEFAULT CHECKS'],
+      ...items.map(({ name, aliases, cached, checks }) => [
+        name,
+        aliases.join(', '),
+        cached ? 'cached' : 'not fetched',
+        checks.join(', '),
+      ]),
+    ]),
+  );
 }
 
 export async function syncGuides(languages: readonly string[]): Promise<void> {

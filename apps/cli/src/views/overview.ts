@@ -28,7 +28,7 @@ export function overviewLines(roadmap: Overview, { brief }: { brief?: boolean })
   return [
     ...head,
     '',
-    ...tasks.flatMap((task) => rowLines(task, { brief, showWaves })),
+    ...tasks.flatMap((task) => rowLines(task, { brief, showWaves, running: roadmap.loop.running })),
     '',
     `${plural(total, 'task')}: ${formatCounts(counts)}.${hidden > 0 ? ` Use -v for the ${hidden} not shown.` : ''}`,
     ...(verdicts ? [`Verdicts: ${verdicts}.`] : []),
@@ -47,10 +47,14 @@ function loopLines({ running, stopping, last, waits }: RunView): string[] {
   ];
 }
 
-function rowLines(task: Row, { brief, showWaves }: { brief?: boolean; showWaves: boolean }): string[] {
+function rowLines(
+  task: Row,
+  { brief, showWaves, running }: { brief?: boolean; showWaves: boolean; running: boolean },
+): string[] {
   const tags = [
     task.status === 'completed' && standing(task),
-    task.status === 'in_progress' && `attempt ${task.attempts}`,
+    task.status === 'in_progress' &&
+      (running ? `attempt ${task.attempts}` : 'interrupted; `lemming run` goes on'),
     showWaves && task.wave !== undefined && `wave ${task.wave}`,
     task.needs?.length && `needs ${task.needs.join(' ')}`,
   ].filter(Boolean);
