@@ -1,8 +1,11 @@
-import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { installed } from '@lemming/base/install.js';
 import { describeWith } from '../../support/needs.js';
+import { scratch } from '../../support/scratch.js';
+import { cleanEnv, LEMMING } from '../../support/server-process.js';
 import { type Server, startServer } from '../../support/server.js';
 import { lemming, PROJECT, scriptedProject } from './agent.js';
 import { send } from './send.js';
@@ -159,3 +162,18 @@ it('names the remedy for a port that is taken', async () => {
   expect(stderr).toMatch(/^[^\n]*in use.*--port.*\n$/m);
   expect(stderr).not.toMatch(/\bat .*:\d+/);
 });
+
+(existsSync('/dev/full') ? it : it.skip)(
+  'serves and stops cleanly when its output cannot be written',
+  async () => {
+    const full = openSync('/dev/full', 'w');
+    const child = spawn(process.execPath, [LEMMING, 'serve', '--port', '0', '--timeout', '100ms'], {
+      cwd: scratch(),
+      env: cleanEnv(scratch()),
+      stdio: ['ignore', full, full],
+    });
+    closeSync(full);
+
+    expect(await once(child, 'exit')).toEqual([0, null]);
+  },
+);

@@ -28,7 +28,7 @@ const MOST_MISSED = 3;
 const MOST_VIEWERS = 1000;
 const SHORTEST_PACE_MS = 40;
 /** For all viewers together. A crowd gets fewer and larger frames, and leaves the CPU to the loops. */
-const MOST_ROUNDS_A_SECOND = 400;
+const MOST_ROUNDS_A_SECOND = 200;
 const CLOSE = { goingAway: 1001, tryLater: 1013, revoked: 4401 };
 
 interface Connection {
