@@ -74,49 +74,47 @@ export class Examination {
 
   /** `current` passed, found no tests, or is gone. The tests that were there before must still run, and pass. */
   private async unlessWeakened(current: Trial | undefined): Promise<Finding> {
-    const kind = current?.result === 'passed' ? 'verified' : 'unchecked';
     const reach = await this.reach();
     const { after } = this.versions;
-    if (!reach || !('workspace' in after)) return { kind };
+    if (!reach || !('workspace' in after)) return onItsOwn(current);
     const original = await this.original();
     const old = original ? await this.run('original', { ...after, commit: original.commit }) : current;
     const passes = old?.result === 'passed' || (old?.onlyCoverage === true && !original?.redefined);
-    const warning = original?.redefined
-      ? `The task changed how the check runs, in ${listPaths(original.paths)}. The old way passes too.`
+    const bothPass = passes && current?.result === 'passed';
+    const paths = listPaths(original?.paths ?? []);
+    const redefined = original?.redefined
+      ? `The task changed how the check runs, in ${paths}. The old way passes too.`
       : undefined;
     // The run before the change is mostly known from the last task. It is made only where it can tell something.
-    if (passes && kind === 'verified' && !old.tally && !KNOWN_RUNNER.test(reach.text))
-      return { kind, warning };
+    if (bothPass && !old.tally && !KNOWN_RUNNER.test(reach.text))
+      return { kind: 'verified', warning: redefined };
 
-    let before = await this.baseline();
-    if (!before || before.result === 'no-tests') return { kind };
-    const waivable = original
-      ? `The task changed the check or existing tests: ${listPaths(original.paths)}.`
-      : 'The task keeps existing tests from running.';
+    const before = await this.baseline();
+    if (!before || before.result === 'no-tests') return onItsOwn(current);
     const weakened = (what: string, output?: string): Finding => ({
       kind: 'failed',
-      headline: `The check \`${before?.command}\` ${what}.`,
+      headline: `The check \`${before.command}\` ${what}.`,
       output,
       red: false,
-      waivable,
+      waivable: original
+        ? `The task changed the check or existing tests: ${paths}.`
+        : 'The task keeps tests from counting.',
     });
     if (old && !passes && old.result !== 'no-tests')
       return weakened('fails with its definition and tests as they were before this task', old.output);
-    if (before.result === 'could-not-run') return { kind };
-    if (!passes || current?.result !== 'passed') return weakened('no longer runs any test', current?.output);
+    if (before.result === 'could-not-run') return onItsOwn(current);
+    if (!bothPass) return weakened('no longer runs any test', current?.output);
 
     // Which tests run may depend on the machine and the day, so only a new count can tell against a change.
-    if (before.reused && testsRun(old) < testsRun(before))
-      before = (await this.baseline({ fresh: true })) ?? before;
-    const fewer = (trial: Trial): string | undefined =>
-      testsRun(trial) < testsRun(before)
-        ? `ran ${testsRun(before)} tests before this task, and ${trial.tally ? `runs ${testsRun(trial)}` : 'reports none'} now`
-        : undefined;
-    const [lost, dropped] = [fewer(old), fewer(current)];
-    if (lost) return weakened(lost, old.output);
+    const objection = (to: Trial): string | undefined =>
+      lostTests(old, to) ?? hiddenFailures(old, to) ?? hiddenFailures(current, to);
+    const counted = (before.reused && objection(before) && (await this.baseline({ fresh: true }))) || before;
+    const what = objection(counted);
+    if (what) return weakened(what, old.output);
+    const dropped = lostTests(current, counted);
     return {
-      kind,
-      warning: dropped ? `The check \`${current.command}\` ${dropped}. The old ones still pass.` : warning,
+      kind: 'verified',
+      warning: dropped ? `The check \`${current.command}\` ${dropped}. The old ones still pass.` : redefined,
     };
   }
 
@@ -153,3 +151,25 @@ export class Examination {
 
 const failureOf = ({ command, output }: Trial, what: string) =>
   ({ kind: 'failed', headline: `The check \`${command}\` ${what}.`, output, red: true }) as const;
+
+/** For a check that did not fail, and has no earlier run to be compared with. */
+function onItsOwn(current: Trial | undefined): Finding {
+  if (current?.result !== 'passed') return { kind: 'unchecked' };
+  const hidden = hiddenFailures(current, undefined);
+  return hidden
+    ? { kind: 'unchecked', warning: `The check \`${current.command}\` ${hidden}.` }
+    : { kind: 'verified' };
+}
+
+function lostTests(now: Trial, before: Trial): string | undefined {
+  if (testsRun(now) >= testsRun(before)) return undefined;
+  return `ran ${testsRun(before)} tests before this task, and ${now.tally ? `runs ${testsRun(now)}` : 'reports none'} now`;
+}
+
+/** A passing run may print failures of its own accord, as the tests of a test tool do. It did so before too. */
+function hiddenFailures({ tally }: Trial, before: Trial | undefined): string | undefined {
+  const usual = before?.exitedWell ? (before.tally?.failed ?? 0) : 0;
+  return tally && tally.failed > usual
+    ? `exits with 0 though ${tally.failed} of its tests failed`
+    : undefined;
+}

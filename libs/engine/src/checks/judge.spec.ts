@@ -114,6 +114,18 @@ describe('a weakened check', () => {
     );
   });
 
+  it('is not verified where its exit code hides a failure', async () => {
+    const lenient = { check: 'node --test || true' };
+    const { 'test/sum.test.js': tests, ...untested } = NODE;
+
+    expect(await (await project)(BROKEN, lenient)).toMatchObject(saying('rejected', '1 of its tests failed'));
+    expect(
+      await (
+        await checkedProject(untested)
+      )({ ...BROKEN, 'test/a.test.js': tests }, lenient),
+    ).toMatchObject(saying('unchecked', '1 of its tests failed'));
+  });
+
   it('is told of where tests that still pass were dropped', async () => {
     expect(await (await project)({ 'test/sum.test.js': ADDS }, DIRECT)).toMatchObject(
       saying('verified', 'runs 1 now'),

@@ -78,6 +78,8 @@ export async function withOriginalCheck(
 async function undoOf(file: File, reach: Reach): Promise<Undo | undefined> {
   const { inProject } = file;
   const added = file.kind === 'added';
+  // A Rust module counts only where a line declares it, and that line goes back if it is for tests.
+  if (added && /(^|\/)src\/.*\.rs$/.test(inProject) && kindOf(inProject)) return undefined;
   // Make prefers these names, so a new one hides the Makefile.
   const hidesMakefile = added && MAKEFILES.slice(0, -1).includes(inProject);
   const kind = kindOf(inProject) ?? (hidesMakefile || reach.files.has(inProject) ? 'settings' : undefined);

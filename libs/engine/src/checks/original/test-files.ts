@@ -1,7 +1,9 @@
 const TEST_FOLDER =
   /(^|\/)(tests?|e2e|cypress|testdata|__(tests|fixtures|snapshots|mocks)__)\/|^spec\/.*\.rb$/i;
 const TEST_NAME =
-  /(^|\/)(tests?([-_.][^/]*)?|[^/]*[-_.]tests?|[^/]*[_.](spec|cy)|[^/]*\.(test|spec)[-.][^/]*|run[-_]?tests?)\.\w+$|\.(snap|golden|bats)$/;
+  /(^|\/)(tests?([-_.][^/]*)?|[^/]*[-_.]tests?|[^/]*\.(test|spec)[-.][^/]*|run[-_]?tests?)\.\w+$|[_.](spec|cy)\.([cm]?[jt]sx?|coffee|rb|lua)$|\.(snap|golden|bats)$/;
+/** Whatever their names, Go builds these into the program. */
+const GO_SOURCE = /(?<!_test)\.go$/;
 const TEST_CLASS = /[a-z](Tests?|Spec)\.(java|kt|scala|cs|php|swift)$/;
 
 /** Test runners read these by themselves, so a new one can change what old tests do. */
@@ -19,7 +21,8 @@ export type TestKind = 'settings' | 'support' | 'test';
 export function kindOf(path: string): TestKind | undefined {
   if (SETTINGS.test(path)) return 'settings';
   if (SUPPORT.test(path)) return 'support';
-  return TEST_FOLDER.test(path) || TEST_NAME.test(path) || TEST_CLASS.test(path) ? 'test' : undefined;
+  const named = (TEST_NAME.test(path) && !GO_SOURCE.test(path)) || TEST_CLASS.test(path);
+  return named || TEST_FOLDER.test(path) ? 'test' : undefined;
 }
 
 export const maySilenceOthers = (text: string): boolean => SILENCER.test(text);

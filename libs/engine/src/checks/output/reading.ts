@@ -29,6 +29,7 @@ const NETWORK =
 /** A runner found nothing to run, or was not there to be asked. */
 const NO_TESTS = [
   /^(\S*Error: )?No test(s| files)( were)? found/i,
+  /^Could not find '|Start directory is not importable/,
   /^Error: no test specified/,
   /^npm (error|ERR!) (Missing script: |enoent Could not read package\.json)|ERR_PNPM_NO_SCRIPT|^error Command "\S+" not found/,
   /^ERROR: (file or directory )?not found: |^NO TESTS RAN$/,
@@ -54,7 +55,10 @@ export function readExit(exit: CheckExit): Reading {
   const says = (pattern: RegExp): boolean => lines.some((line) => pattern.test(line));
   const obstacle = obstacleOf(exit, lines);
   const clean = report.failures.length === 0 && !report.tally?.failed;
+  // Where the runner forgave that, something after it failed.
+  const failedLater = code !== 0 && says(/found, exiting with code 0/);
   const nothingRan =
+    !failedLater &&
     clean &&
     testsRun(report) === 0 &&
     ((report.tally !== undefined && (code === 0 || code === NOTHING_COLLECTED)) || NO_TESTS.some(says));
