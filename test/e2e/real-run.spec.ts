@@ -32,7 +32,10 @@ describeOnDocker('`lemming run` with the real claude and codex, on a real packag
   it("lands three checked commits from Docker, as the folder's owner, and leaves no container or key", async () => {
     const folder = installSemver(scratch());
     writeFiles(folder, { 'tasks.yml': ROADMAP });
-    const project = cliProject({ folder, env: { ...model.env, LEMMING_SANDBOX: undefined } });
+    const project = cliProject({
+      folder,
+      env: { ...model.env, LEMMING_SANDBOX: undefined, LEMMING_NETWORK: 'none' },
+    });
     try {
       await project.ok('run');
       await until(() => containersOf(project.home).length === 0);

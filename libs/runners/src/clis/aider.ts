@@ -1,5 +1,6 @@
 import { IN_SANDBOX } from '@lemming/queue/job.js';
 import { keyVariable, type ProviderName } from '../credentials/providers.js';
+import type { Trouble } from '../events.js';
 import { troubleOf } from '../reading/failure.js';
 import type { Parser, Reading } from '../reading/reader.js';
 import { type AgentCli, MODEL_URL } from './agent-cli.js';
@@ -64,11 +65,13 @@ export const aider: AgentCli = {
  */
 function aiderParser(): Parser {
   let edited = false;
-  let error: string | undefined;
+  let error: Trouble | undefined;
   return {
     line(_stream, text): Reading[] {
       if (text.startsWith('Applied edit to ')) edited = true;
-      if (/^litellm\.\w+Error: /.test(text)) error = text;
+      if (/^litellm\.\w+Error: /.test(text)) error = troubleOf({ message: text });
+      if (/^Model \S+ has hit a token limit!$/.test(text))
+        error = { type: 'trouble', kind: 'overflow', message: text };
       // This line follows each answer, so an error before it was mended, or was the model's own text.
       if (text.startsWith('Tokens: ')) error = undefined;
       const [, cost] = /^(?:Tokens: .*)?Cost: \$[\d.]+ message, \$(\d+\.\d+) session\.$/.exec(text) ?? [];
@@ -78,7 +81,7 @@ function aiderParser(): Parser {
         : [shown];
     },
     exit(code) {
-      if (error) return [troubleOf({ message: error })];
+      if (error) return [error];
       return code === 0 && edited ? [{ type: 'declared', done: true }] : [];
     },
   };

@@ -14,7 +14,7 @@ export function resetInHeaders(headers: Readonly<Record<string, string>>): numbe
 
 const STAMP = /"resets_at":\s*(\d{10})\b/;
 const DELAY = /(?:(?:try again|retry|resets) in |"retryDelay":\s*")((?:\d+(?:\.\d+)? ?[a-z]+ ?){1,6})/i;
-const CLOCK = /try again at (?:([A-Z][a-z]{2} \d{1,2})[a-z]{2}(, \d{4}) )?(\d{1,2}:\d\d [AP]M)/;
+const CLOCK = /[Tt]ry again at (?:([A-Z][a-z]{2} \d{1,2})[a-z]{2}(, \d{4}) )?(\d{1,2}:\d\d [AP]M)/;
 
 /** The same by a provider's or a CLI's error text. codex gives no time zone, so it is run in UTC. */
 export function resetInText(text: string): number | undefined {

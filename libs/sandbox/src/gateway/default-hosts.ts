@@ -17,8 +17,9 @@ export const DEFAULT_HOSTS = [
   'index.crates.io',
   'static.crates.io',
   'static.rust-lang.org',
-  // Go
+  // Go, whose proxy redirects large modules to Google's storage
   'proxy.golang.org',
+  'storage.googleapis.com',
   'sum.golang.org',
   // The JVM, Ruby, PHP and .NET
   'repo.maven.apache.org',
