@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cliProject, GOOD_RUNNER, LEMMING, shellRunner, startProgram } from '../support/cli.js';
+import { serveOnLoopback } from '../support/loopback.js';
 import { describeWith } from '../support/needs.js';
 import { git, scratch, scratchRepo, writeFiles } from '../support/scratch.js';
 import { until } from '../support/until.js';
@@ -8,7 +9,7 @@ import { until } from '../support/until.js';
 function withTask(env: Record<string, string | undefined> = {}, config = '') {
   const folder = scratchRepo();
   writeFiles(folder, {
-    'tasks.yml': `config: {hooks: [], ${config}}\ntasks:\n- {id: one, description: Write a file}\n`,
+    'tasks.yml': `config: {runner: sh, hooks: [], ${config}}\ntasks:\n- {id: one, description: Write a file}\n`,
   });
   return cliProject({ folder, env });
 }
@@ -189,6 +190,21 @@ describe('lemming doctor', () => {
     expect(output).toMatch(/^ok +sandbox /m);
     expect(output).toMatch(/^warning +\.env .*ANTHROPIC_API_KEY/m);
     expect(output).not.toContain('made-up-key');
+  });
+
+  it('says what each runner lacks when none is set up', async () => {
+    const noModels = await serveOnLoopback((_, response) => response.writeHead(404).end());
+    const env = {
+      LEMMING_SANDBOX: 'docker',
+      DOCKER_HOST: `unix://${scratch()}/absent.sock`,
+      LEMMING_LOCAL_URL: noModels.url,
+    };
+
+    const { stdout } = await cliProject({ env }).run('doctor');
+
+    expect(stdout).toMatch(
+      /^failed +runner +None is set up[^]*claude .*ANTHROPIC_API_KEY[^]*codex .*OPENAI_API_KEY/m,
+    );
   });
 
   it('gives the remedy for each failure, and skips what depends on it', async () => {

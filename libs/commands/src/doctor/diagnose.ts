@@ -1,6 +1,7 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '@lemming/base/files.js';
-import { isRefusal } from '@lemming/base/refusal.js';
+import { isRefusal, Refusal } from '@lemming/base/refusal.js';
 import type { Services } from '@lemming/engine/services.js';
 import type { Project } from '@lemming/roadmap/project.js';
 import { defaultRunner, explainRunners, RUNNER_NAMES, resolveRunner } from '@lemming/runners/resolve.js';
@@ -59,7 +60,9 @@ export async function diagnose(exam: Examination): Promise<Diagnosis> {
   if (project) {
     await examine('roadmap', true, async () => {
       ({ config } = await project.store.read());
-      return project.tasksFile;
+      return existsSync(project.tasksFile)
+        ? project.tasksFile
+        : 'None yet. `lemming add` or `lemming init` starts one.';
     });
     const keys = Object.keys(parseEnv(readText(join(project.folder, '.env')) ?? '')).filter((key) =>
       MODEL_KEY.test(key),
@@ -92,7 +95,10 @@ export async function diagnose(exam: Examination): Promise<Diagnosis> {
   let isKnown = false;
   const hasRunner = await examine('runner', true, async () => {
     const context = { folder: project?.folder, model: config.model };
-    runner ??= await defaultRunner(operator, context);
+    runner ??= await defaultRunner(operator, context).catch((error: unknown) => {
+      if (!isRefusal(error)) throw error;
+      throw new Refusal('unavailable', 'None is set up. Any one of those below is enough.', { cause: error });
+    });
     const { name, credential } = await resolveRunner(runner, operator, context);
     isKnown = RUNNER_NAMES.includes(name);
     return `${name}, with ${CREDENTIALS[credential.kind]}${credential.source ? ` (${credential.source})` : ''}.`;
