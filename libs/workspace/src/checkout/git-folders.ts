@@ -61,7 +61,8 @@ export function resetAgents(folder: string, commit: string, shallow: readonly st
     gitDir,
     `[user]\nname = ${OUR_IDENTITY.name}\nemail = ${OUR_IDENTITY.email}\n[gc]\nauto = 0\n`,
   );
-  writeFileSync(join(gitDir, 'objects/info/alternates'), '../lemming/objects\n');
+  // GitPython, which aider uses, cannot follow a relative path here.
+  writeFileSync(join(gitDir, 'objects/info/alternates'), lines([join(ourGitDir(folder), 'objects')]));
   writeFileSync(join(gitDir, 'info/exclude'), lines(DEPENDENCY_PATTERNS));
   writeFileSync(join(gitDir, BRANCH), lines([commit]));
   if (shallow.length > 0) writeFileSync(join(gitDir, 'shallow'), lines(shallow));

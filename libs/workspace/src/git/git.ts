@@ -87,7 +87,6 @@ export class Git {
     const settings = [...RUN_NOTHING, ...config].flatMap((setting) => ['-c', setting]);
     const child = spawn('git', [...settings, ...args], {
       cwd: workTree ?? '/',
-      timeout,
       // Ctrl-C is for our own process, which lets a landing finish.
       detached: true,
       env: {
@@ -103,6 +102,9 @@ export class Git {
         ...env,
       },
     });
+    // Spawn's own `timeout` would keep this process alive for all that time if git cannot be started.
+    const timer = timeout === undefined ? undefined : setTimeout(() => child.kill(), timeout).unref();
+    child.on('close', () => clearTimeout(timer));
     // Git may exit before it has read everything. Its exit code tells why.
     child.stdin.on('error', () => {});
     return child;
