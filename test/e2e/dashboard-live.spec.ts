@@ -124,6 +124,10 @@ describeWith(['browser'], 'the dashboard when things go wrong', () => {
     appendFileSync(log, outputLines(500, 30_000));
     await shows(page, /later not shown/);
     await shows(page, 'case 0:');
+    await button(page, 'Latest').click();
+    await shows(page, 'case 30499:');
+    appendFileSync(log, outputLines(30_500, 200));
+    await shows(page, 'case 30699:');
   });
 
   it('draws only the rows in view of 10,000 tasks, and finds any of them', async () => {

@@ -142,13 +142,14 @@ describeWith(['browser', 'redis'], 'setting up from the dashboard', () => {
     const worker = launchWorker({ name: 'attic', home: scratch(), apiUrl: server.url, redisUrl: redis.url });
     beforeRemoval(() => worker.kill());
     await page.getByRole('region', { name: 'Workers' }).getByText('attic').waitFor();
+    await page.getByText('No task can run yet').waitFor({ state: 'detached' });
     await expectNoFlaws(page);
 
     await link(page, 'Skills').click();
     await page.getByRole('button', { name: 'Cut a release' }).click();
     await shows(page, 'Tag main first.');
 
-    const remedy = 'lemming config set --operator allow example.com';
+    const remedy = 'Allow example.com in config.yml';
     noteRefusedHost(server.home, {
       host: 'example.com',
       port: 443,

@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation, useQuery, type UseQueryOptions } from '@tanstack/react-query';
 import { useRef } from 'react';
 import { isRefusal, messageOf } from '@lemming/base/refusal.js';
 import type { Input, Output } from '@lemming/commands/catalog.js';
@@ -8,9 +8,7 @@ import { call, queries } from './client.js';
 
 export type Request<N extends Name> = Input<N> & ScopeOf<N>;
 
-interface ReadOptions {
-  enabled?: boolean;
-  refetchInterval?: number;
+interface ReadOptions<Data> extends Pick<UseQueryOptions<Data>, 'refetchInterval'> {
   /** The answer is read again when this changes, and the old one stays up meanwhile. */
   version?: unknown;
 }
@@ -18,7 +16,7 @@ interface ReadOptions {
 export function useRead<N extends Name>(
   name: N,
   input: Request<N>,
-  { version, ...options }: ReadOptions = {},
+  { version, ...options }: ReadOptions<Output<N>> = {},
 ) {
   const key = JSON.stringify(input);
   return useQuery<Output<N>>({

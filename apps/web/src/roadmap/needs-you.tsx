@@ -3,7 +3,7 @@ import type { Task } from '@lemming/roadmap/schema.js';
 import { addressOf, useScope } from '../address/address.js';
 import { ViewLink } from '../address/view-link.js';
 import { useRoadmap } from '../data/live-roadmap.js';
-import { useRuns } from '../runs/runs.js';
+import { needsPerson, useRuns } from '../runs/runs.js';
 import { useCanEdit } from '../session/session.js';
 import { TaskAnswerBox } from '../tasks/answer-box.js';
 import { RetryDialog } from '../tasks/retry-dialog.js';
@@ -25,8 +25,7 @@ export function NeedsYou() {
     ...tasks.filter(({ status }) => status === 'blocked'),
     ...tasks.filter(({ id, status }) => status === 'failed' && failedNow.has(id)),
   ];
-  const runs =
-    useRuns().data?.items.filter(({ phase, answers }) => !scope.run && phase === 'clarify' && !answers) ?? [];
+  const runs = useRuns().data?.items.filter((run) => !scope.run && needsPerson(run)) ?? [];
   const count = waiting.length + runs.length;
   if (count === 0) return null;
   return (

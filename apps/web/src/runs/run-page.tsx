@@ -1,4 +1,4 @@
-import { GitBranch, MessageCircleQuestion, Play, Trash2 } from 'lucide-react';
+import { GitBranch, MessageCircleQuestion, Play, Route, Trash2 } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { addressOf, useScope } from '../address/address.js';
@@ -18,15 +18,15 @@ import { Confirm, showDialog } from '../ui/dialog-host.js';
 import { firstLine, formatSpend } from '../ui/format.js';
 import { Markdown } from '../ui/markdown.js';
 import { Notice } from '../ui/notice.js';
-import { Loaded } from '../ui/states.js';
+import { Empty, Loaded } from '../ui/states.js';
 import { Ago } from '../ui/time.js';
 import { Phases } from './phases.js';
-import { type Run, RunState } from './runs.js';
+import { hasQuestions, type Run, RunState } from './runs.js';
 
 /** An `auto`, `exec` or `chat` run. Its children show its plan, which is an ordinary roadmap. */
 export function RunPage({ id, children }: { id: string; children: ReactNode }) {
   const { project } = useScope();
-  const { loop } = useRoadmap();
+  const { roadmap, loop } = useRoadmap();
   const canEdit = useCanEdit();
   const query = useRead('getRun', { project, id }, { version: loop });
   useRefreshOn({ topic: 'runs', project }, 'getRun');
@@ -40,6 +40,7 @@ export function RunPage({ id, children }: { id: string; children: ReactNode }) {
     );
 
   const title = firstLine(run.prompt);
+  const asks = hasQuestions(run);
   return (
     <Page
       title={title}
@@ -65,7 +66,7 @@ export function RunPage({ id, children }: { id: string; children: ReactNode }) {
       {run.kind === 'auto' && <Phases run={run} />}
       {run.prompt.trim() !== title && <Markdown text={run.prompt} className="max-w-3xl text-soft" />}
       <RoadmapProblem />
-      {run.phase === 'clarify' && !run.answers ? (
+      {asks ? (
         <Questions run={run} />
       ) : (
         !run.running &&
@@ -83,8 +84,14 @@ export function RunPage({ id, children }: { id: string; children: ReactNode }) {
         </Notice>
       ))}
       <NeedsYou />
-      <LoopNotices />
-      {children}
+      {!asks && <LoopNotices />}
+      {roadmap?.tasks.length === 0 && (run.phase === 'plan' || run.phase === 'clarify') ? (
+        <Empty icon={Route} title={run.running ? 'The planner is reading the project' : 'No plan yet'}>
+          The plan appears here as tasks, each with its own criteria.
+        </Empty>
+      ) : (
+        children
+      )}
     </Page>
   );
 }

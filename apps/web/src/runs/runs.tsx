@@ -15,11 +15,15 @@ const RESULTS: Record<NonNullable<Run['result']>, string> = {
   'no-change': 'No change',
 };
 
-export function RunState({ run: { running, phase, result, answers, counts, red } }: { run: Run }) {
+export const hasQuestions = ({ phase, answers }: Run) => phase === 'clarify' && !answers;
+export const needsPerson = (run: Run) => hasQuestions(run) || run.counts.blocked > 0;
+
+export function RunState({ run }: { run: Run }) {
+  const { running, phase, result, counts, red } = run;
   if (running) return <Badge tone="busy">Running</Badge>;
   if (red) return <Badge tone="bad">Check fails</Badge>;
   if (phase === 'done') return <Badge tone="good">{result ? RESULTS[result] : 'Done'}</Badge>;
-  if ((phase === 'clarify' && !answers) || counts.blocked > 0) return <Badge tone="warn">Needs you</Badge>;
+  if (needsPerson(run)) return <Badge tone="warn">Needs you</Badge>;
   if (counts.failed > 0) return <Badge tone="bad">Failed</Badge>;
   return <Badge>{phase === 'planned' ? 'Planned' : 'Stopped'}</Badge>;
 }

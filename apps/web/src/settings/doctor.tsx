@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, CircleDashed, CircleX, Stethoscope } from 'lucide-react';
 import { useAction, useRead } from '../data/calls.js';
 import { Button } from '../ui/button.js';
+import { Message } from '../ui/message.js';
 import { Notice } from '../ui/notice.js';
 import { Rows } from '../ui/section.js';
 
@@ -13,7 +14,12 @@ const RESULTS = {
 
 /** Why no task could run now, if there is such a reason. */
 export function ServerProblem() {
-  const problem = useRead('getServer', {}).data?.problem;
+  // A worker that connects or an engine that starts is no event, so a problem is asked about until it is over.
+  const problem = useRead(
+    'getServer',
+    {},
+    { refetchInterval: ({ state }) => Boolean(state.data?.problem) && 3000 },
+  ).data?.problem;
   return (
     problem && (
       <Notice tone="warn" title="No task can run yet">
@@ -39,7 +45,9 @@ export function Doctor({ project }: { project?: string }) {
                 <Icon size={16} role="img" aria-label={result} className={`mt-0.5 shrink-0 ${colour}`} />
                 <div className="min-w-0 gap-3 sm:flex">
                   <p className="shrink-0 font-medium first-letter:uppercase sm:w-24">{name}</p>
-                  <p className="min-w-0 wrap-anywhere whitespace-pre-line text-soft">{message}</p>
+                  <p className="min-w-0 wrap-anywhere text-soft">
+                    <Message text={message} />
+                  </p>
                 </div>
               </li>
             );

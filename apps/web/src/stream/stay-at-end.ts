@@ -32,31 +32,39 @@ export function useStayAtEnd(scroller: HTMLElement | null, pinned: boolean, repo
       staying.current = false;
       report(true);
     };
-    const settle = () => {
-      if (!staying.current) return;
+    // Called for a scroll and for changed rows alike, since either can be the first sign of a gesture.
+    const look = () => {
+      const moved = scroller.scrollTop - lastTop;
+      const byHand = pressed || isRecent(gestureAt);
+      if (!staying.current) {
+        // Momentum goes on after the finger has left.
+        if (byHand && moved) gestureAt = performance.now();
+        if (byHand && moved > 0 && isAtEnd()) report(false);
+      }
       // Whoever has just unfolded a row wants to read it from its top.
-      if (isRecent(clickAt) && !isAtEnd()) return leave();
-      scroller.scrollTo({ top: scroller.scrollHeight });
+      else if (((byHand && moved < 0) || isRecent(clickAt)) && !isAtEnd()) leave();
+      else if (!(byHand && moved < 0)) scroller.scrollTo({ top: scroller.scrollHeight });
       lastTop = scroller.scrollTop;
-    };
-    const scrolled = () => {
-      const upwards = scroller.scrollTop < lastTop;
-      lastTop = scroller.scrollTop;
-      if (!pressed && !isRecent(gestureAt)) return settle();
-      // Momentum goes on after the finger has left.
-      if (!staying.current) gestureAt = performance.now();
-      if (upwards && !isAtEnd()) leave();
-      else if (!upwards && isAtEnd()) report(false);
     };
 
-    for (const type of ['wheel', 'touchmove', 'keydown'])
+    // Not passive, so that it is heard before the scroll that it causes.
+    scroller.addEventListener('wheel', ({ deltaY }) => deltaY < 0 && scroller.scrollTop > 0 && leave(), {
+      signal: ended.signal,
+      passive: false,
+    });
+    for (const type of ['wheel', 'touchstart', 'touchmove', 'keydown'])
       scroller.addEventListener(type, () => (gestureAt = performance.now()), options);
     scroller.addEventListener('click', () => (clickAt = performance.now()), options);
     scroller.addEventListener('mousedown', () => (pressed = true), options);
     addEventListener('mouseup', () => (pressed = false), options);
-    scroller.addEventListener('scroll', scrolled, options);
-    const rows = new MutationObserver(settle);
-    rows.observe(scroller, { subtree: true, childList: true, characterData: true, attributeFilter: ['style'] });
+    scroller.addEventListener('scroll', look, options);
+    const rows = new MutationObserver(look);
+    rows.observe(scroller, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+      attributeFilter: ['style'],
+    });
     return () => {
       ended.abort();
       rows.disconnect();

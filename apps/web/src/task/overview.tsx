@@ -59,7 +59,12 @@ export function Overview({ task, attempts }: { task: Task; attempts: AttemptReco
 function Details({ task, attempts }: { task: Task; attempts: AttemptRecord[] }) {
   const tasks = useRoadmap().roadmap?.tasks ?? [];
   const last = attempts.at(-1);
-  const code = (text?: string) => text && <code className="text-xs">{text}</code>;
+  const code = (text?: string) =>
+    text && (
+      <code title={text} className="line-clamp-3 text-xs/5">
+        {text}
+      </code>
+    );
   const links = (ids: readonly string[]) =>
     tasks.filter(({ id }) => ids.includes(id)).map((other) => <TaskLink key={other.id} task={other} />);
   const total = (key: 'input' | 'output' | 'cached') =>

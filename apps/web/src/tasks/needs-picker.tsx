@@ -53,8 +53,8 @@ export function NeedsPicker({ own, needs, onChange }: NeedsPickerProps) {
                     onChange(target.checked ? [...needs, id] : needs.filter((need) => need !== id))
                   }
                 />
+                <span className="flex-1 truncate">{firstLine(description)}</span>
                 <StatusIcon status={status} />
-                <span className="truncate">{firstLine(description)}</span>
               </label>
             ))}
         </fieldset>

@@ -1,6 +1,7 @@
 import { clsx } from 'clsx';
 import { CircleAlert, Info, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Message } from './message.js';
 import { TEXT, TINT, type Tone } from './tone.js';
 
 interface NoticeProps {
@@ -25,7 +26,11 @@ export function Notice({ tone = 'plain', icon, title, action, children }: Notice
         <Icon size={16} className={clsx('mt-0.5 shrink-0', TEXT[tone])} />
         <div className="min-w-0 flex-1 space-y-0.5 wrap-anywhere">
           {title && <p className="font-medium">{title}</p>}
-          {children && <div className="text-soft">{children}</div>}
+          {children && (
+            <div className="text-soft">
+              {typeof children === 'string' ? <Message text={children} /> : children}
+            </div>
+          )}
         </div>
       </div>
       {action}

@@ -2,6 +2,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { CircleAlert, type LucideIcon, RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from './button.js';
+import { Message } from './message.js';
 
 interface EmptyProps {
   icon: LucideIcon;
@@ -37,7 +38,7 @@ export function Failure({ message, retry }: { message: string; retry?: () => voi
           )
         }
       >
-        {message}
+        <Message text={message} />
       </Empty>
     </div>
   );

@@ -1,11 +1,12 @@
 import { Toast } from '@base-ui/react/toast';
 import { CircleAlert, CircleCheck, X } from 'lucide-react';
 import { IconButton } from './button.js';
+import { Message } from './message.js';
 
 const manager = Toast.createToastManager();
 
 export function toast(message: string, type: 'done' | 'failed' = 'done') {
-  manager.add({ title: message, type, timeout: type === 'done' ? 4000 : 15_000 });
+  manager.add({ title: <Message text={message} />, type, timeout: type === 'done' ? 4000 : 15_000 });
 }
 
 export function Toasts() {
