@@ -65,7 +65,9 @@ export function cliProject({ folder = scratchRepo(), env: extra = {} }: { folder
   const user = scratch();
   const { PATH, DOCKER_HOST, LEMMING_BUILD_NETWORK } = process.env;
   const env: Env = {
-    ...{ PATH, DOCKER_HOST, LEMMING_BUILD_NETWORK },
+    PATH,
+    DOCKER_HOST,
+    LEMMING_BUILD_NETWORK,
     HOME: user,
     LEMMING_HOME: join(user, 'lemming'),
     LEMMING_SANDBOX: 'none',

@@ -213,8 +213,17 @@ describe('the file browser', () => {
   });
 
   it.each([
-    ...['.env', 'src/.ENV.local', '.git/config', 'harmless.txt', 'data/config', 'out.txt', 'out/secret.txt'],
-    ...['src/../.env', 'pipe', 'src', 'a\0b'],
+    '.env',
+    'src/.ENV.local',
+    '.git/config',
+    'harmless.txt',
+    'data/config',
+    'out.txt',
+    'out/secret.txt',
+    'src/../.env',
+    'pipe',
+    'src',
+    'a\0b',
   ])('refuses %j', (path) =>
     expect(call('getFile', { project, path })).rejects.toMatchObject({ code: 'not-found' }),
   );

@@ -27,7 +27,7 @@ export function roadmapCommands({ program, call, globals, session }: Cli): void 
         const roadmap = await call('getRoadmap', {});
         const { context: goal, folder: cwd, loop } = roadmap;
         const tasks = options.brief
-          ? roadmap.tasks.map(({ description: _, ...task }) => task)
+          ? roadmap.tasks.map(({ description: _description, ...task }) => task)
           : roadmap.tasks;
         return printJson({ ...roadmap, tasks, goal, cwd, loop_running: loop.running });
       }

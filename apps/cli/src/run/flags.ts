@@ -61,7 +61,13 @@ export function runOptionsFrom(flags: RunFlags, args: readonly string[]): RunOpt
   const { runner, model, effort, retries, parallel, yolo, branch } = flags;
   if (branch !== undefined && flags.inPlace) throw new UsageError('Give --branch or --in-place, not both.');
   const options = {
-    ...{ runner, model, effort, retries, parallel, yolo, branch },
+    runner,
+    model,
+    effort,
+    retries,
+    parallel,
+    yolo,
+    branch,
     retry_delay: flags.retryDelay,
     keep_going: flags.keepGoing,
     in_place: flags.inPlace,

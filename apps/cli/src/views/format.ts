@@ -20,7 +20,7 @@ export function plural(count: number, noun: string): string {
 /** The start of some text, on one line. */
 export function headline(text: string, length = 200): string {
   const line = oneLine(text.slice(0, length * 4));
-  return line.length > length ? `${[...line].slice(0, length - 1).join('')}…` : line;
+  return line.length > length ? `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
 }
 
 /** What a description or the context is known by: its first line, which may be a Markdown heading. */

@@ -11,7 +11,7 @@ function hooksOf({ place, project }: Call, { config }: Roadmap): Hook[] {
   return discoverHooks({ home: place.home, folder: project.folder, enabled: config.hooks });
 }
 
-const listOf = (hooks: readonly Hook[]) => ({ items: hooks.map(({ text: _, ...hook }) => hook) });
+const listOf = (hooks: readonly Hook[]) => ({ items: hooks.map(({ text: _text, ...hook }) => hook) });
 
 async function choose(
   call: Call,
