@@ -48,6 +48,7 @@ it.each([
     'not-found',
   ],
   ['broken percent-encoding', 'GET', '/api/projects/%E0%A4/tasks', undefined, 400, 'invalid'],
+  ['an overlong address', 'GET', `${PROJECT}/tasks?q=${'x'.repeat(20_000)}`, undefined, 400, 'invalid'],
   ['broken JSON', 'POST', `${PROJECT}/tasks`, '{"description":', 400, 'invalid'],
   [
     'a body in Latin-1',

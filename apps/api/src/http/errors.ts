@@ -1,6 +1,8 @@
+import { maxHeaderSize } from 'node:http';
+import type { Duplex } from 'node:stream';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { Response } from 'express';
-import { isRefusal, messageOf } from '@lemming/base/refusal.js';
+import { hasCode, isRefusal, messageOf } from '@lemming/base/refusal.js';
 import { errorResponse } from '@lemming/commands/errors.js';
 import { GUESS_SECONDS } from '../auth/guess-limit.js';
 import type { Log } from '@lemming/base/log.js';
@@ -25,6 +27,18 @@ function statusOf(error: unknown): number {
   if (error instanceof HttpException) return error.getStatus();
   const exposed = error instanceof Error && 'expose' in error && 'status' in error;
   return exposed ? Number(error.status) : 500;
+}
+
+/** For what Node's parser turns away before Express sees it, which Node would answer with an empty body. */
+export function refuseUnparsed(error: Error, socket: Duplex): void {
+  if (!socket.writable || !hasCode(error) || !error.code.startsWith('HPE_')) return void socket.destroy();
+  const message =
+    error.code === 'HPE_HEADER_OVERFLOW'
+      ? `The address and headers are over ${maxHeaderSize / 1024} KB together. Send less.`
+      : 'The request is not valid HTTP. Percent-encode the spaces and other signs in its address.';
+  const body = JSON.stringify(errorResponse('invalid', message).body);
+  const head = `HTTP/1.1 400 Bad Request\r\nConnection: close\r\nContent-Type: application/json\r\nContent-Length: ${body.length}`;
+  socket.end(`${head}\r\n\r\n${body}`, () => socket.destroy());
 }
 
 @Catch()

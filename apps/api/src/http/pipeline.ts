@@ -11,7 +11,7 @@ import { Origins } from '../auth/origins.js';
 import { Metrics } from '../metrics/metrics.js';
 import { INERT } from './content-policy.js';
 import { dashboard } from './dashboard.js';
-import { BODY_LIMIT_MB, ErrorFilter } from './errors.js';
+import { BODY_LIMIT_MB, ErrorFilter, refuseUnparsed } from './errors.js';
 import { observe } from './observe.js';
 
 /** What a request passes on its way to a controller or a file, in order. */
@@ -42,6 +42,7 @@ export function buildPipeline(app: NestExpressApplication): void {
     dashboard(installed('dist', 'web')),
   );
 
+  app.getHttpServer().on('clientError', refuseUnparsed);
   app.set('etag', false);
   app.use(
     observe(log, app.get(Metrics), gate),
