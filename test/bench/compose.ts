@@ -1,4 +1,5 @@
 import { readFileSync, renameSync } from 'node:fs';
+import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { composeUp, type Stack } from '../support/compose.js';
@@ -66,6 +67,7 @@ async function usageOf(stack: Stack, service: string) {
 const usage = async (stack: Stack) => ({
   API: await usageOf(stack, 'api'),
   worker: await usageOf(stack, 'worker'),
+  machineMs: cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys + times.irq, 0),
 });
 const SERVICES = ['API', 'worker'] as const;
 
@@ -73,8 +75,8 @@ const SERVICES = ['API', 'worker'] as const;
 async function latency(stack: Stack, projects: string): Promise<Row[]> {
   const project = projectIn(stack, projects, 'latency');
   const perTask = (count: number, pause: () => Promise<unknown>) => async () => {
-    await project.add(count);
     await pause();
+    await project.add(count);
     return (await lasted(() => project.start().then(project.completed))) / count;
   };
   const rows: Row[] = [];
@@ -107,6 +109,7 @@ async function throughput(stack: Stack, projects: string): Promise<Row[]> {
   const each = (work: string, total: number): Row => ({ work, unit: 'ms', value: total / tasks });
   return [
     each(`Each of ${tasks} independent tasks in ${PROJECTS} projects, on one worker`, ms),
+    each('CPU for each, on the whole machine', after.machineMs - before.machineMs),
     each("CPU for each, in the API's process", after.API.ownMs - before.API.ownMs),
     each('CPU for each, in the API with its git', after.API.cpuMs - before.API.cpuMs),
     each('CPU for each, in the worker without its containers', after.worker.cpuMs - before.worker.cpuMs),
