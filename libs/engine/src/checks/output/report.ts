@@ -7,7 +7,7 @@ export interface Report {
 }
 
 /** The commands of the runners whose summaries are read. */
-export const KNOWN_RUNNER = /\b(pytest|unittest|jest|vitest|mocha|rspec|(go|cargo) test|node\b.* --test)\b/;
+export const KNOWN_RUNNER = /\b(pytest|unittest|jest|vitest|mocha|(go|cargo) test|node\b.* --test)\b/;
 
 const MAX_FAILURES = 5000;
 const CUT_MARK = /^\[lemming: \d+ bytes of output cut here\]$/;
@@ -30,8 +30,6 @@ const COUNTS: readonly [RegExp, (first: number, second: number) => [number, numb
   [/^Ran (\d+) tests? in /, (count) => [count, 0]], // unittest, whose next line corrects this
   [/^(?:OK|FAILED) \(.*skipped=(\d+)/, (count) => [-count, 0]],
   [/^FAILED \((?:failures=(\d+))?(?:, )?(?:errors=(\d+))?/, (one, other) => [-one - other, one + other]],
-  [/^(\d+) examples?, (\d+) failures?/, (all, failed) => [all - failed, failed]], // RSpec
-  [/^\d+ examples?, .* (\d+) pending/, (count) => [-count, 0]],
   // Go counts no tests, so its packages stand in for them.
   [/^\? +\t.*\[no test files\]$|^ok +\t.*\[no tests to run\]$/, () => [0, 0]],
   [/^ok +\t(?!.*\[no tests to run\])|^ *--- PASS: /, () => [1, 0]],
@@ -46,7 +44,6 @@ const FAILURES = [
   /^ {2}● (?!Console$)(.+)/, // Jest
   /^ ?FAIL +(.+?)(?: \([\d.]+ m?s\))?$/, // Jest's files, Vitest
   /^ {4,}\d+\) (.+)/, // Mocha
-  /^rspec \S+ # (.+)/,
   /^ *--- FAIL: (\S+)/, // Go
   /^FAIL\t(\S+(?: \[\w+ failed\])?)/,
   /^test (.+) \.\.\. FAILED$/, // cargo
