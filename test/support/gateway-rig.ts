@@ -60,7 +60,7 @@ export async function startGateway(
     calls,
     send,
     open,
-    async ask(path: string, call?: Call) {
+    ask: async (path: string, call?: Call) => {
       const response = await open(path, call);
       return { status: response.statusCode, headers: response.headers, body: await text(response) };
     },

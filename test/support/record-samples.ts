@@ -38,8 +38,16 @@ async function record({ name, command, script, subscription, env, request }: Sam
   const signal = new AbortController().signal;
   const { launch, gateway } = await runner.plan(
     {
-      ...{ command, operator, prompt: 'Do it.', args: [], yolo: true, defaults: true, timeLimitSeconds: 0 },
-      ...{ token: blank.token, project: { folder, sharedDir: root }, ...request },
+      command,
+      operator,
+      prompt: 'Do it.',
+      args: [],
+      yolo: true,
+      defaults: true,
+      timeLimitSeconds: 0,
+      token: blank.token,
+      project: { folder, sharedDir: root },
+      ...request,
     },
     signal,
   );

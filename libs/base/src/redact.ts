@@ -12,7 +12,12 @@ export function secretsIn(env: Readonly<Record<string, string | undefined>>): st
     SECRET_NAME.test(name) && !PLACE_NAME.test(name) ? value.trim() : '',
     URL_PASSWORD.exec(value)?.[1] ?? '',
   ]);
-  return [...new Set(values.filter((value) => value.length >= SHORTEST_SECRET))];
+  return [...new Set(values.filter(isSecret))];
+}
+
+/** A shorter value is a placeholder, such as the key `ollama`. Hiding it would garble text and hold back changes. */
+export function isSecret(value: string): boolean {
+  return value.length >= SHORTEST_SECRET;
 }
 
 /** Hides each secret, also where it is JSON-escaped or URL-encoded. */

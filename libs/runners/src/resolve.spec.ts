@@ -186,6 +186,14 @@ describe('credentials', () => {
     expect(gateway.model?.credential?.value).toContain(secrets[0]);
   });
 
+  it('takes a placeholder key for no secret', async () => {
+    const plan = await planOf('claude', { operator: operatorWith({ ANTHROPIC_AUTH_TOKEN: 'ollama' }) });
+    expect(plan).toMatchObject({
+      secrets: [],
+      gateway: { model: { credential: { value: 'Bearer ollama' } } },
+    });
+  });
+
   it("follows the model's provider for a CLI that serves several", async () => {
     const { gateway } = await planOf('aider', { operator, model: 'openai/gpt-5' });
     expect(gateway.model).toMatchObject({

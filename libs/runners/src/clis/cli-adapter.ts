@@ -1,4 +1,5 @@
 import type { Operator } from '@lemming/base/operator.js';
+import { isSecret } from '@lemming/base/redact.js';
 import type { Adapter, Words } from '../adapter.js';
 import { hasFlag, isTemplate } from '../command-line.js';
 import { chooseLogin, describeLogin, loginRemedy } from '../credentials/login.js';
@@ -65,7 +66,7 @@ async function plan(
       login.kind === 'api-key'
         ? { runnerHosts: [], model: login.key.route }
         : { runnerHosts: [...cli.login.hosts, ...ownHosts] },
-    secrets: login.kind === 'api-key' ? [login.key.value] : (lease?.secrets ?? []),
+    secrets: login.kind === 'api-key' ? [login.key.value].filter(isSecret) : (lease?.secrets ?? []),
     reader: createReader(cli.parser(ourFlags), remedy),
     finish: async (returned) => lease?.finish(returned),
   };

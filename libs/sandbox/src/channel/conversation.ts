@@ -100,7 +100,7 @@ export class Conversation {
 
   private async serve(stream: ServerHttp2Stream, headers: IncomingHttpHeaders): Promise<void> {
     const { job, link } = this.parties;
-    switch (headers[':path']) {
+    switch (headers[':path'] ?? '') {
       case ROUTES.report:
         return this.hear(await readReport(stream));
       case ROUTES.output:

@@ -1,3 +1,4 @@
+import { createHash, randomBytes } from 'node:crypto';
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { containersOf, docker } from '../../../../test/support/engine.js';
@@ -29,6 +30,21 @@ describeOnDocker('a container', () => {
     expect(run.notices).toContainEqual(
       expect.objectContaining({ kind: 'egress-refused', port: other?.port }),
     );
+  });
+
+  it('gets many large answers at once whole, also beside clients that hang up', async () => {
+    const body = randomBytes(3_000_000);
+    const site = await serveOnLoopback((_request, response) => response.end(body));
+    const run = await (
+      await startRig('docker')
+    ).run(
+      `for i in 1 2 3 4; do for way in -s '-s --noproxy none' '-sp --noproxy none'; do
+         curl $way ${site.url} | md5sum & curl $way ${site.url} | head -c 1 > /dev/null &
+       done; done; wait`,
+      { gateway: { ...RULES, allowHosts: [`127.0.0.1:${site.port}`] } },
+    );
+
+    expect(run.stdout).toBe(`${createHash('md5').update(body).digest('hex')}  -\n`.repeat(12));
   });
 
   it('has no privileges, no engine and no host file but those that the operator mounts', async () => {

@@ -3,7 +3,7 @@ import { type IncomingMessage, request as sendHttp, type ServerResponse } from '
 import { request as sendHttps } from 'node:https';
 import { finished } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { redact, StreamRedactor } from '@lemming/base/redact.js';
+import { isSecret, redact, StreamRedactor } from '@lemming/base/redact.js';
 import { Refusal } from '@lemming/base/refusal.js';
 import type { ModelRoute } from '@lemming/queue/job.js';
 import { ignore } from '../settle.js';
@@ -102,7 +102,7 @@ async function relay(
   context: Context,
 ): Promise<void> {
   const status = answer.statusCode ?? 502;
-  const keys = credential ? [credential.value.replace(/^(Bearer|Basic) /i, '')] : [];
+  const keys = credential ? [credential.value.replace(/^(Bearer|Basic) /i, '')].filter(isSecret) : [];
   const headers = Object.fromEntries(
     Object.entries(endToEnd(answer.headers, 'content-length', 'content-encoding')).map(
       ([name, value = '']) => [name, redact([value].flat().join(', '), keys)],
