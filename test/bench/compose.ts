@@ -35,7 +35,7 @@ function projectIn(stack: Stack, projects: string, name: string, agent = AGENT) 
     },
     start: () => stack.call('POST', `${path}/loop/start`, {}),
     /** Reads the file, since asking the API this often would slow it. */
-    async completed() {
+    completed: async () => {
       const deadline = Date.now() + 300_000;
       while (count('status: completed') < added) {
         if (Date.now() > deadline) throw new Error(`The tasks of ${name} did not complete.`);

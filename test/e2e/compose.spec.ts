@@ -6,43 +6,14 @@ import { cliProject, shellRunner } from '../support/cli.js';
 import { composeProject, composeUp, hostAddress, type Stack } from '../support/compose.js';
 import { docker } from '../support/engine.js';
 import { call, startLocalServer } from '../support/local-server.js';
-import { commands, type ModelServer, startModelServer } from '../support/model-server.js';
+import { type ModelServer, startModelServer } from '../support/model-server.js';
 import { describeWith } from '../support/needs.js';
 import { freePort } from '../support/redis.js';
 import { git, scratch, writeFiles } from '../support/scratch.js';
+import { CHECK, installSemver, semverAgent, TASKS, USE } from '../support/semver-project.js';
 import { until } from '../support/until.js';
 
 const PROJECT = '/api/projects/semver';
-const CHECK = 'test "$(node bin/semver.js --increment minor 1.2.3)" = 1.3.0';
-const TASKS = [
-  { runner: 'claude', name: 'isStable', code: '(v) => !module.exports.prerelease(v)' },
-  { runner: 'codex', name: 'nextMajor', code: '(v) => module.exports.inc(v, "major")' },
-  { runner: 'claude', name: 'newest', code: '(list) => module.exports.rsort([...list])[0]' },
-];
-
-/** The package as the registry has it, in a repository that root does not own. */
-function installSemver(projects: string) {
-  execFileSync('npm', ['pack', '--silent', 'semver@7.7.2'], { cwd: projects });
-  const folder = join(projects, 'semver');
-  execFileSync('sh', ['-c', 'tar -xzf semver-*.tgz && rm semver-*.tgz && mv package semver'], {
-    cwd: projects,
-  });
-  git(folder, 'init', '-q', '-b', 'main');
-  git(folder, 'add', '-A');
-  git(folder, 'commit', '-q', '-m', 'semver 7.7.2');
-  if (process.getuid?.() === 0) execFileSync('chown', ['-R', '1234:1234', folder]);
-  return folder;
-}
-
-/** It writes nothing in a container that an earlier task has used. */
-const agent = commands((prompt) => {
-  // The prompt names the other tasks too, in a list.
-  const task = TASKS.find(({ name }) => prompt.includes(`\nExport ${name}.\n`));
-  return [
-    `mkdir /tmp/used && echo 'module.exports.${task?.name} = ${task?.code}' >> index.js`,
-    'lemming progress "$LEMMING_PARENT_TASK_ID" "Added the export" && lemming complete "$LEMMING_PARENT_TASK_ID"',
-  ];
-});
 
 describeWith(['docker', 'compose'], 'docker compose up', () => {
   const projects = scratch();
@@ -52,7 +23,7 @@ describeWith(['docker', 'compose'], 'docker compose up', () => {
   let stack: Stack;
 
   beforeAll(async () => {
-    model = await startModelServer(agent, { host: hostAddress() });
+    model = await startModelServer(semverAgent, { host: hostAddress() });
     local = await startLocalServer([call('write_file', { path: 'local.txt', content: 'local\n' }), 'Done.']);
     redisPort = await freePort();
     // As a user would write it: the workers must find the host behind `localhost`.
@@ -145,10 +116,8 @@ describeWith(['docker', 'compose'], 'docker compose up', () => {
     expect(inProject('rev-list', '--count', 'HEAD')).toBe('4');
     expect(inProject('status', '--porcelain', '--untracked-files=no')).toBe('');
     expect(statSync(join(folder, 'index.js')).uid).toBe(statSync(folder).uid);
-    const use =
-      's = require("./index.js"); [s.isStable("1.0.0"), s.nextMajor("1.2.3"), s.newest(["1.0.0", "1.10.0"])].join()';
-    expect(execFileSync(process.execPath, ['-p', use], { cwd: folder, encoding: 'utf8' })).toBe(
-      'true,2.0.0,1.10.0\n',
+    expect(execFileSync(process.execPath, ['-p', USE.code], { cwd: folder, encoding: 'utf8' })).toBe(
+      `${USE.gives}\n`,
     );
 
     const stats = await stack.redis('info', 'commandstats');
@@ -173,12 +142,20 @@ describeWith(['docker', 'compose'], 'docker compose up', () => {
 
   it("reaches a model server on the host's loopback through the host-models profile", async () => {
     const task = oneTask('local', 'local');
+    // Without it, the server would look for a model at the usual ports of whoever runs the tests.
     expect(await stack.compose('exec', '-T', 'api', 'printenv', 'LEMMING_LOCAL_URL')).toMatch(/:\d+\/v1\n$/);
     await expect(task.start()).rejects.toThrow('No model server answers');
     await stack.compose('up', '--no-build', '--detach', 'host-models');
     await until(() => task.start().catch(() => undefined));
     expect(await task.ended()).toMatchObject({ status: 'completed', attempts: 1 });
     expect(task.read('local.txt')).toBe('local\n');
+  });
+
+  it('finds the containers healthy', async () => {
+    await until(async () => {
+      const states = await stack.compose('ps', '--format', '{{.Health}}', 'api', 'worker', 'redis');
+      return /^(healthy\n){3}$/.test(states);
+    });
   });
 
   it("takes over a frozen worker's task from its checkpoint, with one container and one result", async () => {
@@ -227,13 +204,6 @@ describeWith(['docker', 'compose'], 'docker compose up', () => {
     const { tunnel } = JSON.parse(await named.compose('config', '--format', 'json', 'tunnel')).services;
     expect([tunnel.command.at(-1), tunnel.environment]).toEqual(['run', { TUNNEL_TOKEN: 'made-up' }]);
     await named.down();
-  });
-
-  it('finds the containers healthy', async () => {
-    await until(async () => {
-      const states = await stack.compose('ps', '--format', '{{.Health}}', 'api', 'worker', 'redis');
-      return /^(healthy\n){4}$/.test(states);
-    });
   });
 
   it('gives work to a worker that has only the addresses and the secrets of a private network', async () => {

@@ -45,7 +45,7 @@ describeWith(['redis'], 'jobs on workers', () => {
     const server = createServer().listen(port, '127.0.0.1');
     admitWorkers(server, { token: WORKER_TOKEN, accept: (socket) => executor.accept(socket) });
     await once(server, 'listening');
-    const close = async () => void (await Promise.all([once(server.close(), 'close'), executor.close()]));
+    const close = () => Promise.all([once(server.close(), 'close'), executor.close()]);
     return { executor, port: (server.address() as AddressInfo).port, close };
   }
 
