@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { readText, writeDurably } from '@lemming/base/files.js';
+import { isSecret } from '@lemming/base/redact.js';
 import { messageOf, Refusal } from '@lemming/base/refusal.js';
 import { readRulesFile } from '@lemming/base/rules-file.js';
 import { IN_SANDBOX } from '@lemming/queue/job.js';
@@ -78,7 +79,7 @@ async function plan(server: Server, request: RunnerRequest, signal: AbortSignal)
       },
       web: brief.web && { searchUrl: brief.web.searxng },
     },
-    secrets: server.key ? [server.key] : [],
+    secrets: [server.key ?? ''].filter(isSecret),
     // The agent works around many of its server's errors, so only it can say when to give up.
     reader: { ...reader, modelResponse: () => [] },
     async finish(files) {
