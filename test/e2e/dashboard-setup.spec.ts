@@ -59,7 +59,7 @@ describeWith(['browser', 'redis'], 'setting up from the dashboard', () => {
     await shows(page, /--sandbox none/);
     await expectNoFlaws(page);
     await button(page, 'Run the demo').click();
-    await shows(page, /^(\d+) of \1 done$/);
+    await shows(page, '4 of 4 done');
     await shows(page, /^Finished/);
     await expectNoFlaws(page);
   });

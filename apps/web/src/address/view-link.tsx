@@ -8,6 +8,7 @@ export function ViewLink({ href, ...rest }: ComponentProps<typeof Link> & { href
   return (
     <Link
       href={href}
+      // In a static export, going to a page while it is being prefetched can leave that page blank.
       prefetch={false}
       onNavigate={(event) => {
         if (new URL(href, location.href).pathname === location.pathname) {

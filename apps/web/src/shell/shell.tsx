@@ -6,15 +6,12 @@ import { ViewLink } from '../address/view-link.js';
 import { useRefreshOn } from '../data/live-list.js';
 import { connect } from '../data/live.js';
 import { DialogHost } from '../ui/dialog-host.js';
-import { useHasPassed } from '../ui/time.js';
 import { AccountMenu } from './account-menu.js';
 import { LiveDot, OfflineBanner } from './connection.js';
 import { Logo } from './logo.js';
 import { usePlaces } from './places.js';
 import { ProjectLinks, ProjectSwitcher } from './project-switcher.js';
 import { Shortcuts } from './shortcuts.js';
-
-const PREFETCH_AFTER_MS = 3000;
 
 /** A sidebar on a wide screen; a top bar and a tab bar on a phone. */
 export function Shell({ children }: { children: ReactNode }) {
@@ -61,8 +58,6 @@ export function Shell({ children }: { children: ReactNode }) {
 }
 
 function Navigation() {
-  // The other pages are fetched ahead, once this one has had the network and the processor to itself.
-  const settled = useHasPassed(PREFETCH_AFTER_MS);
   return (
     <nav
       aria-label="Main"
@@ -72,7 +67,6 @@ function Navigation() {
         <ViewLink
           key={label}
           href={href}
-          prefetch={settled}
           aria-current={current ? 'page' : undefined}
           className={clsx(
             'flex items-center rounded-md font-medium -outline-offset-2 max-md:flex-1 max-md:flex-col max-md:justify-center max-md:text-[11px] md:h-8 md:gap-2.5 md:px-2',
