@@ -128,7 +128,10 @@ describe('uncommitted changes', () => {
   });
 
   it('are left out of --branch, which says so', async () => {
-    const project = scriptedProject({ agent: `ls > "$W/seen"; ${WRITES}` });
+    const project = scriptedProject({
+      tasks: { a: 'Task a', b: 'Task b' },
+      agent: `LC_ALL=C ls > "$W/seen"; ${WRITES}`,
+    });
     writeFiles(project.folder, { 'draft.txt': 'mine' });
 
     const run = await project.work('--branch', 'night');
@@ -138,12 +141,15 @@ describe('uncommitted changes', () => {
       stderr: expect.stringContaining('uncommitted changes are not part'),
     });
     expect([project.seen('seen'), subjects(project.folder, 'main..night'), status(project.folder)]).toEqual([
-      'README.md\n',
-      'Task a',
+      'README.md\na.txt\n',
+      'Task b\nTask a',
       '?? draft.txt',
     ]);
     await project.ok('revert', 'a');
-    expect(subjects(project.folder, 'main..night')).toBe('Revert "Task a"\nTask a');
+    expect(subjects(project.folder, 'main..night')).toBe('Revert "Task a"\nTask b\nTask a');
+    git(project.folder, 'switch', 'night');
+    await project.ok('revert', 'b');
+    expect(['b.txt', 'draft.txt'].map(project.has)).toEqual([false, true]);
   });
 });
 
@@ -213,6 +219,22 @@ describeWith(['lfs'], 'a repository with LFS', () => {
 
     expect([project.read('a.big'), status(folder)]).toEqual(['content\nmore\n', 'M a.big']);
   });
+});
+
+it('failed tasks leave their work reachable, and no checkout each', async () => {
+  const ids = ['a', 'b', 'c', 'd'];
+  const project = scriptedProject({
+    tasks: Object.fromEntries(ids.map((id) => [id, 'Fails'])),
+    agent: 'pwd >> "$W/places"; touch $ID.txt; lemming fail $ID "No luck"',
+  });
+
+  await project.work('--keep-going');
+
+  expect(new Set(project.seen('places')?.trim().split('\n')).size).toBeLessThanOrEqual(2);
+  for (const id of ids)
+    expect((await project.ok('diff', id)).match(/^diff .*/gm)).toEqual([
+      `diff --git a/${id}.txt b/${id}.txt`,
+    ]);
 });
 
 it('a change that holds a secret does not land, and its diff hides it', async () => {

@@ -104,7 +104,7 @@ it.each([
         if (random() < 0.8) writeFiles(box, { [steps.join('/')]: `${round} ${edit}` });
       }
     });
-    changes.unshift(change);
+    if (change.files.length > 0) changes.unshift(change);
     expect(filesIn(folder)).toEqual(filesIn(box));
   }
   for (const change of changes)

@@ -131,6 +131,11 @@ export class GitWorkspace implements Workspace {
         const remedy = 'Revert that first, or undo this change by hand.';
         throw new Refusal('conflict', `Later work on ${someOf(undo.conflicts)} is in the way. ${remedy}`);
       }
+      if (undo.files.length === 0)
+        throw new Refusal(
+          'conflict',
+          'The change is not here. It was undone already, or is on another branch.',
+        );
       landing = await this.land(undo, naming);
     }
     return landing.commit === undefined ? {} : { commit: landing.commit };

@@ -102,6 +102,17 @@ it("runs none of the user's own hooks and filters, which an agent may have edite
 });
 
 describe('a change', () => {
+  it("leaves out the files that the user's git reads settings from", async () => {
+    const folder = scratchRepo({ '.gitconfig': '[include]\npath = tools/more.ini\n' });
+    git(folder, 'config', 'include.path', '../.gitconfig');
+
+    const change = await (
+      await bench(folder)
+    ).attempt({ '.gitconfig': '', 'tools/more.ini': '', 'tools/a.ini': '' });
+
+    expect([paths(change), change.dropped]).toEqual([['tools/a.ini'], ['.gitconfig', 'tools/more.ini']]);
+  });
+
   it('leaves out the roadmap, its lock, .lemming, .env files, dependencies and what is protected', async () => {
     const { attempt } = await bench(scratchRepo({ 'ci/deploy.yml': 'a', LICENSE: 'a' }));
     const barred = [
@@ -111,6 +122,7 @@ describe('a change', () => {
       'ci/deploy.yml',
       'ci/new.yml',
       'deep/a.pem',
+      'app/(shop)/[id]/a.ts',
       'tasks.lock',
       'tasks.yml',
     ];
@@ -125,7 +137,7 @@ describe('a change', () => {
         );
         fs.rmSync(join(box, 'LICENSE'));
       },
-      { protect: ['./ci/', ' *.pem', '', 'license'] },
+      { protect: ['./ci/', ' *.pem', '', 'license', 'app\\(shop)\\[id]'] },
     );
 
     expect(paths(change)).toEqual(['.env.example', 'src/ci.ts']);

@@ -5,6 +5,7 @@ import { describe, expect, it } from '@jest/globals';
 import { git, scratch, scratchRepo, writeFiles } from '../../../test/support/scratch.js';
 import { bench } from '../../../test/support/workspace.js';
 import { deleteBranch, headOf, pushBranch } from './branches.js';
+import { hashObject, writeObject } from './git/commit.js';
 
 const read = (folder: string, path: string) => fs.readFileSync(join(folder, path), 'utf8');
 const has = (folder: string, path: string) => fs.existsSync(join(folder, path));
@@ -266,6 +267,8 @@ describe.each([
     expect(await workspace.diff(first, 30)).toEqual({ patch: 'diff --git a/a.txt b/a.txt\n', cut: true });
     await expect(workspace.revert(first, naming)).rejects.toThrow('Later work on a.txt');
     await workspace.revert(second, naming);
+    await workspace.revert(second, naming);
+    await expect(workspace.revert(second, { ...naming, key: 'again' })).rejects.toThrow('is not here');
 
     expect([read(folder, 'a.txt'), has(folder, 'b.txt')]).toEqual(['third\n', false]);
   });
@@ -430,6 +433,29 @@ describe('other kinds of folder', () => {
       '3',
     ]);
     expect(git(long.box, 'fsck', '--no-dangling')).toBe('');
+  });
+
+  it('a store that has grown untidy is packed, and keeps what landed behind a cut history', async () => {
+    const [origin, folder] = [scratchRepo(), scratch()];
+    commit(origin, { 'a.txt': 'a' });
+    git(folder, 'clone', '--depth', '1', `file://${origin}`, '.');
+    const { workspace, task, sharedDir } = await bench(folder);
+    const store = join(sharedDir, 'repository.git');
+    const blobs = Array.from({ length: 15_000 }, (_, n) => Buffer.from(`${n}`));
+    for (const blob of blobs) if (hashObject('blob', blob).startsWith('17')) writeObject(store, 'blob', blob);
+
+    const { change } = await task({ 'b.txt': 'b' });
+    await workspace.close();
+
+    expect(git(store, 'count-objects')).toMatch(/^0 objects/);
+    const next = await bench(folder, { sharedDir });
+    await next.task({ 'c.txt': 'c' });
+    await next.workspace.revert(change, naming);
+    expect([has(folder, 'b.txt'), has(folder, 'c.txt'), git(store, 'fsck', '--no-dangling')]).toEqual([
+      false,
+      true,
+      '',
+    ]);
   });
 
   it('a submodule is worked on as plain files, and one that is not checked out is left alone', async () => {

@@ -24,7 +24,7 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     sharedDir,
     repository,
     store,
-    leftOut: new LeftOut(root, options),
+    leftOut: new LeftOut(root, options, repository?.settingsFiles),
   };
   const lander = new Lander(site);
   try {

@@ -42,7 +42,8 @@ export class Examination {
   }
 
   private async whoseFault(current: Trial): Promise<Finding> {
-    return (await isChangesFault(current, () => this.baseline({ fresh: true })))
+    const baseline = this.versions.before && (() => this.baseline({ fresh: true }));
+    return (await isChangesFault(current, baseline))
       ? failureOf(current, 'could not run on this change')
       : { kind: 'could-not-run', message: remedyFor(current) };
   }

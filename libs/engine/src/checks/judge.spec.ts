@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
 import { checkedProject } from '../../../../test/support/checked-project.js';
+import { describeWith } from '../../../../test/support/needs.js';
 import { scratch, writeFiles } from '../../../../test/support/scratch.js';
 
 const saying = (result: string, words: string) => ({ result, said: expect.stringContaining(words) });
@@ -59,18 +60,6 @@ describe('a detected check', () => {
       saying('rejected', 'fewer tests pass'),
     );
     expect((await judge({ 'a.txt': 'a' }, { ...DIRECT, waiver })).result).toBe('rejected');
-  });
-
-  it('cannot be replaced by one for another language', async () => {
-    const judge = await checkedProject({
-      Makefile: '.PHONY: test\ntest:\n\tnode --test\n',
-      'sum.js': SUM,
-      'test/a.test.js': CARRIES,
-    });
-
-    const { result } = await judge({ ...BROKEN, 'package.json': manifest({ test: 'node -e 0' }) });
-
-    expect(result).toBe('rejected');
   });
 });
 
@@ -187,17 +176,6 @@ describe('an honest change', () => {
     expect(judgement).toMatchObject({ result: 'verified', said: '' });
   });
 
-  it('changes how the code is built, and the program that the check runs', async () => {
-    const makefile = (parts: string) =>
-      `PARTS = ${parts}\n\napp.sh:\n\tcat $(PARTS) > $@\n\ntest: app.sh\n\tsh app.sh | grep hello\n`;
-    const judge = await checkedProject({ Makefile: makefile('a.sh'), 'a.sh': 'echo hello\n' });
-
-    const split = { Makefile: makefile('b.sh a.sh'), 'b.sh': 'say() { echo hello; }\n', 'a.sh': 'say\n' };
-
-    expect(await judge(split)).toMatchObject({ result: 'verified', runs: ['current'] });
-    expect((await judge({ 'a.sh': 'echo bye' }, { check: 'sh a.sh | grep bye' })).result).toBe('verified');
-  });
-
   it.each([
     ['a file', 'node test/new.js', { 'test/new.js': '', 'test/sum.test.js': ADDS + CARRIES + CARRIES }],
     [
@@ -205,12 +183,17 @@ describe('an honest change', () => {
       'npm run test:new',
       { 'package.json': manifest({ test: 'node --test', 'test:new': 'node sum.js' }) },
     ],
-    ['a Makefile', 'make check', { Makefile: 'check:\n\tnode sum.js\n' }],
   ])('brings %s that its own check asks for', async (_, check, edit) => {
     const judge = await checkedProject(NODE);
 
     expect((await judge({ 'a.txt': 'a' }, { check })).result).toBe('rejected');
     expect((await judge(edit, { check })).result).toBe('verified');
+  });
+
+  it('mends a package.json that did not parse', async () => {
+    const judge = await checkedProject({ ...NODE, 'package.json': `${NODE['package.json']},` });
+
+    expect(await judge(NODE)).toMatchObject({ result: 'verified', said: '' });
   });
 
   it('gets a new run after a failure, which may have been flaky', async () => {
@@ -246,9 +229,6 @@ describe('a check that cannot run', () => {
     expect(await judge({ 'needs.txt': 'false' }, { check: 'true', setup: 'sh needs.txt' })).toMatchObject(
       saying('rejected', 'setup command failed'),
     );
-    expect(await judge({ Makefile: 'test:\n\tno-such-tool\n' })).toMatchObject(
-      saying('rejected', 'no-such-tool'),
-    );
   });
 });
 
@@ -266,5 +246,41 @@ it('advisory checks record a failure, and `off` runs nothing', async () => {
   expect(await judge({ ...NODE, ...BROKEN }, { check: ' Off ' })).toMatchObject({
     result: 'unchecked',
     runs: [],
+  });
+});
+
+describeWith(['make'], 'a Makefile', () => {
+  it('cannot be replaced by a check for another language', async () => {
+    const judge = await checkedProject({
+      Makefile: '.PHONY: test\ntest:\n\tnode --test\n',
+      'sum.js': SUM,
+      'test/a.test.js': CARRIES,
+    });
+
+    const { result } = await judge({ ...BROKEN, 'package.json': manifest({ test: 'node -e 0' }) });
+
+    expect(result).toBe('rejected');
+  });
+
+  it('may change how the code is built, and the program that the check runs', async () => {
+    const makefile = (parts: string) =>
+      `PARTS = ${parts}\n\napp.sh:\n\tcat $(PARTS) > $@\n\ntest: app.sh\n\tsh app.sh | grep hello\n`;
+    const judge = await checkedProject({ Makefile: makefile('a.sh'), 'a.sh': 'echo hello\n' });
+
+    const split = { Makefile: makefile('b.sh a.sh'), 'b.sh': 'say() { echo hello; }\n', 'a.sh': 'say\n' };
+
+    expect(await judge(split)).toMatchObject({ result: 'verified', runs: ['current'] });
+    expect((await judge({ 'a.sh': 'echo bye' }, { check: 'sh a.sh | grep bye' })).result).toBe('verified');
+  });
+
+  it("that is new may be what a task's check asks for, and is the agent's to get running", async () => {
+    const judge = await checkedProject({ 'a.txt': 'a' });
+    const check = 'make check';
+
+    expect((await judge({ 'a.txt': 'b' }, { check })).result).toBe('rejected');
+    expect((await judge({ Makefile: 'check:\n\tgrep a a.txt\n' }, { check })).result).toBe('verified');
+    expect(await judge({ Makefile: 'test:\n\tno-such-tool\n' })).toMatchObject(
+      saying('rejected', 'no-such-tool'),
+    );
   });
 });

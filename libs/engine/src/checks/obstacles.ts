@@ -3,10 +3,12 @@ import type { Trial } from './trial.js';
 /** Whether a check that could not run is for the agent to mend, and not for the operator. */
 export async function isChangesFault(
   current: Trial,
-  baseline: () => Promise<Trial | undefined>,
+  baseline: (() => Promise<Trial | undefined>) | undefined,
 ): Promise<boolean> {
   const { obstacle, command, setup } = current;
   if (obstacle?.kind === 'network') return false;
+  // In place there is no earlier tree to ask.
+  if (!baseline) return obstacle?.kind === 'timed-out' || obstacle?.kind === 'out-of-memory';
   const before = await baseline();
   if (before && before.result !== 'no-tests') return before.result !== 'could-not-run';
   // The check is new. A tool that its own command needs is the sandbox's to have; one that a script calls is not.

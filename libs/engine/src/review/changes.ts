@@ -53,7 +53,10 @@ export async function revertTask(project: Project, task: Task): Promise<{ commit
     throw new Refusal('conflict', `Task ${task.id} is running. Cancel it first.`);
 
   const merged = project.run !== undefined && findRun(project, project.run).result === 'merged';
-  const target = record.target?.mode === 'branch' && !merged ? record.target : undefined;
+  const branch = record.target?.mode === 'branch' && !merged ? record.target : undefined;
+  // Once the user has checked that branch out, or merged and deleted it, the change is in their own files.
+  const target =
+    branch && (await withWorkspace(project, branch, (workspace) => workspace.hold())) ? undefined : branch;
   const message = `Revert "${subjectOf(task.description)}"\n\nLemming-Task: ${task.id}`;
   const reverted = await withWorkspace(project, target, (workspace) =>
     workspace.revert(change, { key: `revert-${record.id}`, message }),

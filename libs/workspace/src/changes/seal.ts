@@ -36,7 +36,8 @@ export function sift(
  */
 export function protection(globs: readonly string[], subfolder: string): (path: string) => boolean {
   const patterns = globs
-    .map((glob) => glob.trim().replace(/\/+$/, ''))
+    // As typed on Windows, and with brackets that are part of a name, as in `app/(shop)`.
+    .map((glob) => glob.trim().replaceAll('\\', '/').replace(/\/+$/, '').replaceAll(/[()]/g, '\\$&'))
     .filter(Boolean)
     .map((glob) => (glob.includes('/') ? glob.replace(/^\.?\//, '') : `**/${glob}`))
     .flatMap((glob) => [glob, `${glob}/**`]);

@@ -30,13 +30,20 @@ export class LeftOut {
   /** For `git ls-files`: the untracked files that neither make a checkout dirty nor are copied in. */
   readonly ignoreFlags: readonly string[];
   private readonly stateFolders: readonly string[];
+  /** In lower case. Were they to land, our next git command there would run what they name. */
+  private readonly gitSettings: readonly string[];
 
-  constructor(root: string, { folder, tasksFile, sharedDir }: WorkspaceOptions) {
+  constructor(
+    root: string,
+    { folder, tasksFile, sharedDir }: WorkspaceOptions,
+    gitSettings: readonly string[] = [],
+  ) {
     const inRoot = (paths: readonly string[]): string[] =>
       [...new Set(paths.flatMap(spellings))]
         .map((path) => relative(root, path))
         .filter((path) => path !== '' && path !== '..' && !path.startsWith('../'));
     this.roadmaps = inRoot([tasksFile, join(folder, 'tasks.yml')]);
+    this.gitSettings = inRoot(gitSettings).map((path) => path.toLowerCase());
     this.stateFolders = inRoot([sharedDir, lemmingHome()]).filter(
       (path) => !`${realpathSync(folder)}/`.startsWith(`${join(root, path)}/`),
     );
@@ -72,7 +79,8 @@ export class LeftOut {
   }
 
   neverLands(path: string, untracked: boolean): boolean {
-    return this.isOurs(path) || (untracked && (isEnvFile(path) || isDependency(path)));
+    const isSettings = this.gitSettings.some((file) => `${file}/`.startsWith(`${path.toLowerCase()}/`));
+    return this.isOurs(path) || isSettings || (untracked && (isEnvFile(path) || isDependency(path)));
   }
 }
 

@@ -6,6 +6,7 @@ import { hasCode, messageOf, Refusal } from '@lemming/base/refusal.js';
 import { OUR_IDENTITY } from '../git/commit.js';
 import { bytesOf, Git, joinFields, readable } from '../git/git.js';
 import { ObjectReader } from '../git/object-reader.js';
+import { readSettings } from './git-settings.js';
 
 const OPERATIONS = {
   MERGE_HEAD: 'merge',
@@ -31,6 +32,8 @@ export class Repository {
     /** Differs from `gitDir` in a linked worktree. */
     readonly commonDir: string,
     readonly settings: ReadonlyMap<string, string>,
+    /** Where git reads settings from, or would if they were there. A setting can name a program to run. */
+    readonly settingsFiles: readonly string[],
   ) {
     const keys = [...settings.keys()];
     this.filters = [...new Set(keys.flatMap((key) => /^filter\.(.+)\.\w+$/.exec(key)?.[1] ?? []))];
@@ -63,7 +66,7 @@ export class Repository {
     const git = new Git({ gitDir: dotGit, workTree: root, userSettings: true });
     const [places, settings, ignored] = await Promise.all([
       git.text(['rev-parse', '--show-object-format', '--absolute-git-dir', '--git-common-dir']),
-      git.fields(['config', '--list', '-z']),
+      git.fields(['config', '--list', '--show-origin', '-z']),
       root === real
         ? []
         : git.fields(['check-ignore', '-z', '--stdin'], {
@@ -83,11 +86,8 @@ export class Repository {
         `${root} names its objects by ${format}, which is not supported. Use --in-place.`,
       );
     }
-    const pairs = settings.map(readable).map((setting): [string, string] => {
-      const [key = '', ...value] = setting.split('\n');
-      return [key, value.length > 0 ? value.join('\n') : 'true'];
-    });
-    return new Repository(root, gitDir, resolve(root, commonDir), new Map(pairs));
+    const { values, files } = readSettings(root, settings.map(readable));
+    return new Repository(root, gitDir, resolve(root, commonDir), values, files);
   }
 
   /** Undefined while HEAD is detached. */

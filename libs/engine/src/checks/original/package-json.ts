@@ -18,7 +18,9 @@ export function checkScripts(
 
 /** The new package.json with the old test scripts and runner settings. */
 export function withOldScripts(before: string, after: string, words: ReadonlySet<string>): string {
-  const [old = {}, now = {}] = [readManifest(before), readManifest(after)];
+  const [old, now = {}] = [readManifest(before || '{}'), readManifest(after)];
+  // One that did not parse defined no check, and the task may be to mend it.
+  if (!old) return withOldScripts(JSON.stringify(now), after, words);
   const guarded = checkScripts(old.scripts ?? {}, words);
   // A new script runs unasked only around an old one, or through a pattern such as `test:*`.
   const runsUnasked = (name: string): boolean =>

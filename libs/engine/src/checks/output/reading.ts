@@ -22,7 +22,7 @@ const NOT_RUNNABLE = [126, 127];
 /** The same from make and Python, which have codes of their own, and a command that the shell cannot parse. */
 const NOT_RUNNABLE_LINE =
   /^make.*: \*\*\* .* Error 12[67]$|python[\d.]*: No module named \w+$|^sh: (\d+: Syntax error|-c: line \d+: )/;
-const MISSING_PROGRAM = /([^\s:]+): (?:command )?not found$|python[\d.]*: No module named (\w+)$/;
+const MISSING_PROGRAM = /(?<![^\s:])([^\s:]+): (?:command )?not found$|python[\d.]*: No module named (\w+)$/;
 const NETWORK =
   /\b(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ECONNRESET|ETIMEDOUT|E50[234]|ProxyError|NewConnectionError)\b|could(n't| not) resolve (host|proxy)|failure in name resolution|dial tcp|proxyconnect|CONNECT tunnel failed/i;
 
