@@ -171,9 +171,14 @@ describeWith(['docker'], `the real agent CLIs in Docker (${AGENTS})`, () => {
   it("codex's login, which each use rotates, survives two attempts at once and a third", async () => {
     const jwt = (claims: object) =>
       `e30.${Buffer.from(JSON.stringify(claims)).toString('base64url')}.made-up`;
-    const id_token = jwt({ 'https://api.openai.com/auth': { chatgpt_account_id: 'one' } });
-    // Always expired, so that each attempt must refresh.
-    const access_token = jwt({ exp: 1 });
+    const id_token = jwt({
+      'https://api.openai.com/auth': {
+        chatgpt_account_id: 'one',
+        chatgpt_user_id: 'someone',
+        chatgpt_plan_type: 'plus',
+      },
+    });
+    const access_token = jwt({ exp: Date.UTC(2100, 0) / 1000 });
     let issued = 0;
     const issuer = await serveOnLoopback((request, response) => {
       void text(request).then((body) => {
@@ -183,15 +188,22 @@ describeWith(['docker'], `the real agent CLIs in Docker (${AGENTS})`, () => {
         );
       });
     });
-    const provider = await startModelServer(() => ({ say: 'All done.' }), { key: access_token });
+    let answered = 0;
+    // Each attempt is turned away until it has refreshed.
+    const afterRefresh: Script = () => (issued > answered ? { say: `Answer ${++answered}.` } : { fail: 401 });
+    const provider = await startModelServer(afterRefresh, { key: access_token });
     const tokens = { id_token, access_token, refresh_token: 'single-use-0', account_id: 'one' };
     const service = operatorOf({
-      LEMMING_HOME: scratch({ 'codex/auth.json': JSON.stringify({ tokens, last_refresh: new Date(0) }) }),
+      LEMMING_HOME: scratch({ 'codex/auth.json': JSON.stringify({ tokens, last_refresh: new Date() }) }),
       OPENAI_API_KEY: 'stray-key',
     });
     const ownProvider = `{name="own",base_url="${provider.url}/v1",requires_openai_auth=true}`;
     const use = async () => {
-      const args = ['-c', 'model_provider=own', '-c', `model_providers.own=${ownProvider}`];
+      const args = [
+        'model_provider=own',
+        `model_providers.own=${ownProvider}`,
+        `chatgpt_base_url=${provider.url}`,
+      ].flatMap((setting) => ['-c', setting]);
       const plan = await planOf('codex', { operator: service, args });
       const result = await start(executor, {
         launch: { ...plan.launch, env: { ...plan.launch.env, CODEX_REFRESH_TOKEN_URL_OVERRIDE: issuer.url } },
@@ -207,8 +219,7 @@ describeWith(['docker'], `the real agent CLIs in Docker (${AGENTS})`, () => {
     const results = [...(await Promise.all([use(), use()])), await use()];
     await provider.close();
     expect(results).toMatchObject([{ code: 0 }, { code: 0 }, { code: 0 }]);
-    expect(issued).toBeGreaterThanOrEqual(3);
-    expect(readText(join(service.home, 'codex/auth.json'))).toContain(`"single-use-${issued}"`);
+    expect(readText(join(service.home, 'codex/auth.json'))).toContain('"single-use-3"');
   });
 
   if (ALL) {
