@@ -2,11 +2,11 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { installed } from '@lemming/base/install.js';
 import { launchBrowser, openTab } from '../test/support/dashboard/browser.js';
 import { playShowcase } from '../test/support/dashboard/showcase.js';
 import { launchServer } from '../test/support/server-process.js';
 
+const IMAGES = join(import.meta.dirname, '../docs/images');
 const SECONDS_A_TOOL_CALL = 4;
 const PICTURES = [
   {
@@ -14,14 +14,12 @@ const PICTURES = [
     theme: 'light',
     view: 'roadmap/?project=shortener',
     ready: 'Counting in resolve()',
-    height: 950,
   },
   {
     name: 'task',
     theme: 'dark',
     view: 'task/?project=shortener&id=expiry&tab=transcript',
     ready: 'Links now expire',
-    height: 860,
   },
 ] as const;
 
@@ -32,14 +30,14 @@ const browser = await launchBrowser();
 const server = await launchServer({ folder: projects, projects, home: join(root, 'home') });
 try {
   await playShowcase(server, 'shortener', SECONDS_A_TOOL_CALL);
-  for (const { name, theme, view, ready, height } of PICTURES) {
+  for (const { name, theme, view, ready } of PICTURES) {
     const { page } = await openTab(browser, `${server.url}/${view}#token=${server.token}`, { theme });
-    await page.setViewportSize({ width: 1280, height });
+    await page.setViewportSize({ width: 1280, height: 950 });
     await page.getByText(ready).waitFor();
     for (const call of await page.getByRole('button', { name: /^Bash/ }).all())
       await call.dispatchEvent('click');
     await page.evaluate('document.fonts.ready');
-    await page.screenshot({ path: installed('docs', 'images', `${name}.png`), animations: 'disabled' });
+    await page.screenshot({ path: join(IMAGES, `${name}.png`), animations: 'disabled' });
   }
 } finally {
   await browser.close();

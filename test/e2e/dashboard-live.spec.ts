@@ -16,7 +16,6 @@ import {
 } from '../support/dashboard/suite.js';
 import { describeWith } from '../support/needs.js';
 import type { Server } from '../support/server.js';
-import { until } from '../support/until.js';
 
 const MB = 2 ** 20;
 const LOST_CONNECTION = /WebSocket|net::ERR_/;

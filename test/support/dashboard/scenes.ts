@@ -9,7 +9,9 @@ const note = (text: string) => lemming('progress $ID', text);
 
 function tool(name: string, input: object, output: string, failed = false): string {
   const call = emit({ type: 'tool-call', id: name, name, input: JSON.stringify(input) });
-  return `${call}; sleep $PACE; ${emit({ type: 'tool-result', id: name, output, failed })}`;
+  const result = emit({ type: 'tool-result', id: name, output, failed });
+  // A command takes its time to run. Any other call takes its time to be thought of.
+  return name === 'Bash' ? `${call}; sleep $PACE; ${result}` : `sleep $PACE; ${call}; ${result}`;
 }
 
 const read = (path: string) => tool('Read', { file_path: path }, FILES[path] ?? '');
