@@ -56,8 +56,8 @@ describeOnDocker('the runner image', () => {
     const rig = await startRig('docker', { network: mockNetwork(port).network });
     const run = await rig.run(
       `set -e
-      for add in 'npm install --no-audit --no-update-notifier' 'pnpm add --config.update-notifier=false' 'yarn add --disable-self-update-check'; do
-        (mkdir "\${add%% *}" && cd "\${add%% *}" && echo {} > package.json && $add http://registry.npmjs.org/example.tgz >&2 && node -r example -e 0)
+      for add in 'npm install --no-audit --no-update-notifier' 'pnpm add --config.update-notifier=false' 'yarn add'; do
+        (mkdir "\${add%% *}" && cd "\${add%% *}" && echo {} > package.json && $add http://nodejs.org/example.tgz >&2 && node -r example -e 0)
       done
       pip install --no-index http://files.pythonhosted.org/example-1.0-py3-none-any.whl >&2; python -c 'import example, pytest, ensurepip'
       git clone -q http://github.com/repo.git; cat repo/file; ls -A
