@@ -10,6 +10,7 @@ export const DEPENDENCY_FOLDERS = [
   '.tox',
   '.gradle',
   '*.egg-info',
+  '.aider.tags.cache.*',
   CACHE_FOLDER,
 ];
 

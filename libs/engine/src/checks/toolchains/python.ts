@@ -49,10 +49,12 @@ async function install(source: Source): Promise<string | undefined> {
       'uv',
       `uv sync --quiet --locked --all-extras && uv pip install --quiet --python ${VENV} pytest`,
     );
+  // Poetry always writes a lockfile, which would land as if the agent had made it.
+  const unlock = files.has('poetry.lock') ? '' : ' && rm poetry.lock';
   if (files.has('poetry.lock') || /^\[tool\.poetry[.\]]/m.test(pyproject))
     return withTool(
       'poetry',
-      `${venv} && VIRTUAL_ENV="$PWD/${VENV}" poetry install --no-interaction --all-extras && ${PIP} pytest`,
+      `${venv} && VIRTUAL_ENV="$PWD/${VENV}" poetry install --no-interaction --all-extras && ${PIP} pytest${unlock}`,
     );
 
   const wanted = [...files.keys()]
