@@ -152,7 +152,7 @@ describeWith(['docker'], `the real agent CLIs in Docker (${AGENTS})`, () => {
 
   it('claude under --no-yolo shows the request that nobody can grant', async () => {
     script = commands(() => ['echo x > made.txt']);
-    const run = await attempt('claude --permission-mode default', { yolo: false });
+    const run = await attempt('claude', { yolo: false });
     expect(run.last('trouble')).toMatchObject({
       kind: 'permission',
       message: expect.stringContaining('echo x > made.txt'),

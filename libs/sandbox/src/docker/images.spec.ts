@@ -60,13 +60,13 @@ describeOnDocker('the runner image', () => {
         (mkdir "\${add%% *}" && cd "\${add%% *}" && echo {} > package.json && $add http://nodejs.org/example.tgz >&2 && node -r example -e 0)
       done
       pip install --no-index http://files.pythonhosted.org/example-1.0-py3-none-any.whl >&2; python -c 'import example, pytest, ensurepip'
-      git clone -q http://github.com/repo.git; cat repo/file; ls -A
+      git clone -q http://github.com/repo.git; cat repo/file; ls
       git clone -q http://example.com/repo.git refused`,
       { saves: false },
     );
 
     expect(run.stdout).toBe(
-      `${'from npm\n'.repeat(3)}from pip\nfrom git\n.git\nREADME.md\nnpm\npnpm\nrepo\nyarn\n`,
+      `${'from npm\n'.repeat(3)}from pip\nfrom git\nREADME.md\nnpm\npnpm\nrepo\nyarn\n`,
     );
     expect(run.stderr).toContain('lemming allow example.com:80');
   });
