@@ -7,6 +7,8 @@ import { filesWith } from '../support/files-with.js';
 import { serveOnLoopback } from '../support/loopback.js';
 import { describeOnDocker } from '../support/sandbox-rig.js';
 import { git, scratch, scratchRepo, writeFiles } from '../support/scratch.js';
+import { startServer } from '../support/server.js';
+import { PROJECT, statusAtEnd } from './server/agent.js';
 
 const SECRET = 'made-up-deploy-secret';
 const roadmap = (config: object, ...ids: string[]) =>
@@ -42,6 +44,21 @@ describe('a secret that an agent was given', () => {
     // With no sandbox the agent's own checkout is in the home too.
     const holders = filesWith(SECRET, project.home, project.folder);
     expect(holders.filter((file) => !file.includes('/sandboxes/none/checkouts/'))).toEqual([]);
+  });
+});
+
+describe("a server's variables", () => {
+  it('reach an agent only where `pass_env` names them', async () => {
+    const runner = shellRunner('echo "<$NAMED> <$OTHER>" > seen.txt; lemming complete "$ID"');
+    const folder = scratchRepo({ 'tasks.yml': roadmap({ runner }, 'one') });
+    const server = await startServer({
+      folder,
+      env: { LEMMING_PASS_ENV: 'NAMED', NAMED: 'one', OTHER: 'two' },
+    });
+    await server.api('POST', `${PROJECT}/loop/start`, {});
+
+    expect(await statusAtEnd(server, 'one')).toBe('completed');
+    expect(readFileSync(join(folder, 'seen.txt'), 'utf8')).toBe('<one> <>\n');
   });
 });
 

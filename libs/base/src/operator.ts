@@ -94,6 +94,13 @@ export function isUnderCompose({ settings }: Operator): boolean {
   return settings.host_alias !== undefined;
 }
 
+/** The variables that `pass_env` names, where they are set. */
+export function passedEnv({ settings, env }: Operator): Record<string, string> {
+  return Object.fromEntries(
+    settings.pass_env.flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]]])),
+  );
+}
+
 export function loadOperator(
   flags: Partial<Record<keyof Settings, unknown>> = {},
   processEnv: NodeJS.ProcessEnv = process.env,

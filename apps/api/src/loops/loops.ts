@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { Inject, Injectable } from '@nestjs/common';
 import { LOG, type Log } from '@lemming/base/log.js';
+import { passedEnv } from '@lemming/base/operator.js';
 import { isRefusal, Refusal } from '@lemming/base/refusal.js';
 import { serveAttempt } from '@lemming/commands/dispatch.js';
 import type { Overrides } from '@lemming/commands/host.js';
@@ -56,7 +57,7 @@ export class Loops {
   }
 
   services({ operator = this.options.operator(), executor = this.executor, env }: Overrides = {}): Services {
-    return { operator, executor, env, serve: serveAttempt(operator) };
+    return { operator, executor, env: { ...passedEnv(operator), ...env }, serve: serveAttempt(operator) };
   }
 
   startLoop(project: Project, options: RunOptions & { resume?: boolean }, overrides: Overrides = {}) {
