@@ -1,4 +1,4 @@
-import { loadOperator, type Operator } from '@lemming/base/operator.js';
+import { loadOperator, type Operator, passedEnv } from '@lemming/base/operator.js';
 import { Refusal } from '@lemming/base/refusal.js';
 import { serveAttempt } from '@lemming/commands/dispatch.js';
 import type { Services } from '@lemming/engine/services.js';
@@ -21,8 +21,7 @@ export function operatorFrom({ sandbox, image, network }: OperatorFlags): Operat
 
 /** The one way in which the CLI hosts the engine. The caller closes `executor`. */
 export async function openServices(flags: OperatorFlags, operator = operatorFrom(flags)): Promise<Services> {
-  const passed = operator.settings.pass_env.filter((name) => operator.env[name] !== undefined);
-  const env = namedEnv({ envFile: flags.envFile, env: [...passed, ...(flags.env ?? [])] }, operator.env);
+  const env = { ...passedEnv(operator), ...namedEnv(flags, operator.env) };
   return { operator, env, executor: await createExecutor(operator), serve: serveAttempt(operator) };
 }
 
