@@ -15,7 +15,7 @@ import { plan } from './plan.js';
 import { profileOf } from './profile.js';
 import { isFinding, reviewRun } from './review-run.js';
 import { findRun, listRuns, saveRun } from './side-runs.js';
-import { validate } from './validate.js';
+import { isRed, validate } from './validate.js';
 
 const MOST_CALLS = 100;
 
@@ -104,6 +104,9 @@ async function takePhases(run: Run): Promise<RunResult> {
   // Tasks that a person added or reopened come before any later phase.
   const reopened = side.phase !== 'plan' && run.roadmap.last.tasks.some(({ status }) => status === 'pending');
   record({ reason: undefined, ...((side.phase === 'planned' || reopened) && { phase: 'implement' }) });
+  // A person may have mended the branch, or broken it, since the whole was checked.
+  if (side.phase === 'review' || side.phase === 'merge')
+    record({ red: await isRed(run, workspace, await workspace.snapshot()) });
 
   for (;;) {
     if (run.ending && side.phase !== 'done') return run.ending;

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { hasCode, messageOf, Refusal } from '@lemming/base/refusal.js';
 import { headOf, pushBranch } from '@lemming/workspace/branches.js';
+import { lastInCommon } from '@lemming/workspace/last-in-common.js';
 import type { Workspace } from '@lemming/workspace/workspace.js';
 import { subjectOf } from '../attempt/commit-message.js';
 import { listPaths } from '../attempt/seal.js';
@@ -37,7 +38,9 @@ async function merge(run: Run, side: Branched, starting: Workspace, tip: string)
   for (;;) {
     run.signal.throwIfAborted();
     const onto = await starting.snapshot();
-    const { conflicts, ...merged } = await starting.rebase({ base: origin.commit, commit: tip }, onto);
+    // A person who resolves a clash merges one branch into the other, and only what came after that is new.
+    const base = await lastInCommon(run.project.folder, { since: origin.commit, tips: [tip, onto] });
+    const { conflicts, ...merged } = await starting.rebase({ base, commit: tip }, onto);
     if (conflicts.length > 0)
       return {
         reason: `${origin.branch} has moved, and clashes with the result in ${listPaths(conflicts)}.`,
