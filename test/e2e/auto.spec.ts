@@ -1,4 +1,4 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { git, scratch } from '../support/scratch.js';
 import { scriptedProject } from '../support/scripted-run.js';
@@ -108,8 +108,10 @@ describe('auto', () => {
     ['a malformed report', { root_cause: 'high' }, 'root_cause', ['_plan', 'a', 'a']],
   ])('blocks a task for %s', async (_what, report, reason, calls) => {
     const project = autoProject({ report: submit(report) });
-    expect((await project.run('auto', 'Make two things')).code).toBe(1);
-    const { tasks } = await project.status('--run', (await project.lastRun()).id);
+    const { code, stdout } = await project.run('auto', 'Make two things');
+    const { id } = await project.lastRun();
+    expect([code, stdout]).toEqual([1, expect.stringContaining(`lemming --run ${id} answer`)]);
+    const { tasks } = await project.status('--run', id);
     expect(tasks).toMatchObject([
       { status: 'blocked', reason: expect.stringContaining(reason) },
       { status: 'pending' },
@@ -141,6 +143,32 @@ describe('auto', () => {
     });
     await project.ok('auto', '--resume');
     expect(project.calls()).toEqual(['_plan', 'a', 'b']);
+  });
+
+  it('goes on from a branch that a person has mended, and checks it again', async () => {
+    const project = autoProject({ plan: submit({ tasks: [planned('a')] }) });
+    const commit = (path, content) => {
+      writeFileSync(join(project.folder, path), content);
+      git(project.folder, 'add', path);
+      git(project.folder, 'commit', '-qm', `Write ${path}`);
+    };
+    await project.ok('auto', '--plan-only', 'Make it');
+    const { branch } = await project.lastRun();
+    commit('a.txt', 'mine\n');
+    expect((await project.run('auto', '--resume')).stdout).toContain('clashes with the result in a.txt');
+
+    git(project.folder, 'switch', '-q', branch);
+    git(project.folder, 'merge', '-q', '--no-edit', '-s', 'ours', 'main');
+    git(project.folder, 'rm', '-q', 'README.md');
+    commit('a.txt', 'both\n');
+    git(project.folder, 'switch', '-q', 'main');
+    expect((await project.run('auto', '--resume')).stdout).toContain('The check fails on the result');
+
+    git(project.folder, 'switch', '-q', branch);
+    commit('README.md', 'Back\n');
+    git(project.folder, 'switch', '-q', 'main');
+    await project.ok('auto', '--resume');
+    expect([project.read('a.txt'), project.calls()]).toEqual(['both\n', ['_plan', 'a']]);
   });
 
   it('pushes the branch and opens a pull request with gh', async () => {

@@ -32,6 +32,26 @@ describe('a run that is cut short', () => {
     expect([isAlive(project.seen('pid')), project.has('early.txt')]).toEqual([false, true]);
   });
 
+  it('keeps count of what was spent, and heeds what a person says before the next run', async () => {
+    const project = scriptedProject({
+      tasks: { a: 'A', b: { needs: [] } },
+      agent: `[ $CALL = 1 ] || exit; emit '{"type":"usage","usage":{"input":9,"output":0,"cached":0,"cost":2}}'; exec sleep 600`,
+    });
+    const run = project.startWork();
+    const spent = async () => JSON.parse(await project.ok('report', '--json')).totals.cost;
+    await until(async () => (await spent()) === 4);
+    run.child.kill('SIGKILL');
+    await run.ended;
+    await project.ok('fail', 'a');
+    await project.ok('complete', 'b');
+    await project.work();
+    expect([await project.statuses(), project.calls().length, await spent()]).toEqual([
+      { a: 'failed', b: 'completed' },
+      2,
+      4,
+    ]);
+  });
+
   it('during the check does not call the agent again', async () => {
     const project = scriptedProject({ agent: DONE });
     await project.ok(

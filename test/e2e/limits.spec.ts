@@ -1,6 +1,9 @@
 import { once } from 'node:events';
+import { chmodSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { scratch } from '../support/scratch.js';
 import { scriptedProject } from '../support/scripted-run.js';
 import { until } from '../support/until.js';
 
@@ -133,6 +136,39 @@ describe('money', () => {
       [7, undefined],
     ]);
     expect([totals.tokens, totals.cost]).toEqual([37, undefined]);
+  });
+
+  it('counts what a cancelled task spent, and gives no total where a runner stated nothing', async () => {
+    const project = scriptedProject({
+      tasks: { a: 'A', b: 'B' },
+      agent: `if [ $ID = a ]; then ${usage(30, 0.5)}; lemming progress a Up; touch "$W/up"; sleep 600; fi; ${DONE}`,
+    });
+    const run = project.startWork();
+    await project.awaitSign('up');
+    await project.ok('cancel', 'a');
+    await run.ended;
+    const { tasks, totals } = JSON.parse(await project.ok('report', '--json'));
+    expect([tasks[0].tokens, tasks[0].cost, totals.cost]).toEqual([30, 0.5, undefined]);
+  });
+
+  it("divides the run's cap between agents that state their cost only at their end", async () => {
+    // Each call spends all that it is allowed.
+    const bin = scratch({
+      claude: `#!/bin/sh
+        while [ $# -gt 0 ] && [ "$1" != --max-budget-usd ]; do shift; done
+        echo "$2" >> "$0.spent"; while [ $(wc -l < "$0.spent") -lt 2 ]; do sleep 0.05; done
+        echo '{"type":"result","subtype":"error_max_budget_usd","is_error":true,"total_cost_usd":'$2'}'`,
+    });
+    chmodSync(join(bin, 'claude'), 0o755);
+    const project = scriptedProject({
+      agent: '',
+      tasks: { a: 'A', b: { needs: [] } },
+      config: { runner: 'claude', max_run_cost: 10 },
+      env: { PATH: `${bin}:${process.env.PATH}` },
+    });
+    expect(await project.work()).toMatchObject({ code: 1, stdout: expect.stringContaining('at $10.00') });
+    expect(readFileSync(join(bin, 'claude.spent'), 'utf8')).toBe('5.0000\n5.0000\n');
+    expect((await project.status()).tasks).toMatchObject([{ attempts: 0 }, { attempts: 0 }]);
   });
 
   it.each([

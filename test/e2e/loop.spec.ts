@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { renameSync, writeFileSync } from 'node:fs';
 import { isAlive, scriptedProject } from '../support/scripted-run.js';
 import { until } from '../support/until.js';
 
@@ -109,6 +109,18 @@ describe('the loop', () => {
     expect((await run.ended).code).toBe(0);
     expect(project.subjects()).toEqual(['A', 'B']);
     expect((await project.task('a')).progress).toEqual(['Noted meanwhile']);
+  });
+
+  it('pauses while the file is away, as after `git stash -u`', async () => {
+    const project = scriptedProject({ agent: `touch "$W/up"; await go; ${DONE}` });
+    const run = project.startWork();
+    await project.awaitSign('up');
+    renameSync(project.tasksFile, `${project.home}/away`);
+    await until(() => run.output.stderr.includes('Paused') || run.child.exitCode !== null);
+    project.sign('go');
+    renameSync(`${project.home}/away`, project.tasksFile);
+    expect((await run.ended).code).toBe(0);
+    expect([project.subjects(), project.calls()]).toEqual([['Task a'], ['a']]);
   });
 
   it('does a task that was set back by hand, and not again one whose old running state an editor saved', async () => {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { isRefusal, Refusal } from '@lemming/base/refusal.js';
+import { isRefusal, messageOf, Refusal } from '@lemming/base/refusal.js';
 import { now } from '@lemming/base/time.js';
 import type { Config, Roadmap, Task } from '@lemming/roadmap/schema.js';
 import { addProgress } from '@lemming/roadmap/transitions.js';
@@ -7,16 +7,19 @@ import { hooksFor } from '../hooks/discover.js';
 import type { Hook } from '../hooks/hook.js';
 import { Halt } from '../jobs/halt.js';
 import type { Journal } from '../jobs/journal.js';
+import { elapsed } from '../jobs/run-job.js';
 import type { Stage } from '../jobs/stage.js';
 import { capReached, costLeft, spentOf } from '../loop/budget.js';
 import type { Run } from '../loop/run.js';
 import { type Account, rebook, sumAccounts } from '../state/account.js';
 import type { AttemptRecord } from '../state/attempt-record.js';
 import { taskFiles, writeAttempt } from '../state/task-files.js';
-import { currentSeries, holds, secondsOf } from './outcome.js';
+import { currentSeries, failedByPerson, holds, secondsOf } from './outcome.js';
 
 /** Characters of notes from one attempt, so that an agent cannot push the roadmap past its size limit. */
 const NOTE_ROOM = 200_000;
+/** The most spending, in seconds, that a crash can take off a task's account. */
+const UNSAVED_SPENDING = 3;
 
 /** One try at a task: its record, its logs, and its hold on the task. The steps that it takes are beside this file. */
 export class Attempt implements Stage {
@@ -29,6 +32,8 @@ export class Attempt implements Stage {
   lastError: string | undefined;
   /** Memories that its prompt held. */
   recalled: string[] = [];
+  /** Its part of the run's cost cap, in dollars. */
+  share: number | undefined;
 
   private readonly halter = new AbortController();
   private readonly personsWord = new AbortController();
@@ -36,6 +41,7 @@ export class Attempt implements Stage {
   private foundHooks: Hook[] | undefined;
   private noteRoom = NOTE_ROOM;
   private takenAway = false;
+  private unsavedSince: number | undefined;
 
   constructor(
     readonly run: Run,
@@ -84,6 +90,7 @@ export class Attempt implements Stage {
 
   save(changes: Partial<AttemptRecord> = {}): void {
     Object.assign(this.record, changes, { saved_at: now() });
+    this.unsavedSince = undefined;
     // `reset` and `delete` remove the records, and this one must not come back.
     if (this.takenAway && !existsSync(taskFiles(this.run.project, this.task.id).record(this.record.id)))
       return;
@@ -102,7 +109,7 @@ export class Attempt implements Stage {
       this.takenAway = true;
       this.halter.abort(new Halt('cancelled', 'The task was cancelled, reset or removed while it ran.'));
     } else if (task.requested_status === 'failed') {
-      this.halter.abort(new Halt('gave-up', task.reason ?? 'Marked as failed by a person.'));
+      this.halter.abort(failedByPerson(task));
     } else if (task.requested_status === 'completed') {
       this.personsWord.abort();
     }
@@ -156,18 +163,41 @@ export class Attempt implements Stage {
 
   spend(more: Account, less: Account): void {
     Object.assign(this.record, rebook(this.record, more, less));
+    this.unsavedSince ??= elapsed();
     this.run.spend(more, less);
     this.enforceCaps();
   }
 
   costLeft(): number | undefined {
-    const { config } = this.run.roadmap.last;
-    const taskCap = this.record.outcome ? undefined : config.max_task_cost;
-    return costLeft([taskCap, this.spent().cost], [config.max_run_cost, this.run.spent.cost]);
+    const { run, record, share } = this;
+    if (record.outcome) return run.costLeft();
+    const { max_task_cost, max_run_cost } = run.roadmap.last.config;
+    return costLeft(
+      [max_task_cost, this.spent().cost],
+      [max_run_cost, run.spent.cost],
+      [share, record.known_cost],
+    );
+  }
+
+  get unspentShare(): number {
+    return costLeft([this.share, this.record.known_cost]) ?? 0;
+  }
+
+  /** Called a few times a second while it runs. */
+  tick(): void {
+    this.enforceCaps();
+    if (this.unsavedSince === undefined || elapsed() - this.unsavedSince < UNSAVED_SPENDING) return;
+    try {
+      this.save();
+    } catch (error) {
+      this.journal.notice(`Could not record what was spent: ${messageOf(error)}`);
+    }
   }
 
   enforceCaps(): void {
-    const reason = !this.record.outcome && capReached('task', this.run.roadmap.last.config, this.spent());
+    const reason =
+      !this.record.outcome &&
+      capReached('task', this.run.roadmap.last.config, this.spent(), this.run.lemming);
     if (reason) this.halter.abort(new Halt('over-budget', reason));
   }
 
@@ -195,7 +225,7 @@ export class Attempt implements Stage {
   }
 
   private spent() {
-    const series = [...currentSeries(this.history), this.record];
-    return spentOf(sumAccounts(series), secondsOf(series, now()));
+    const series = [...currentSeries(this.history), { ...this.record, saved_at: now() }];
+    return spentOf(sumAccounts(series), secondsOf(series));
   }
 }

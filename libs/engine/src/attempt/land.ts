@@ -13,7 +13,7 @@ export function land(attempt: Attempt): Promise<Ending> {
   return run.landing(async (): Promise<Ending> => {
     for (;;) {
       const landing = await run.patiently(signal, async (hold) => {
-        attempt.follow(await run.project.store.read());
+        attempt.follow(await run.roadmap.read());
         signal.throwIfAborted();
         if (!run.workspace || !record.change) return { kind: 'landed', commit: undefined } as const;
         attempt.save({ step: 'land' });

@@ -1,6 +1,6 @@
 import type { Roadmap, Status, Task } from '@lemming/roadmap/schema.js';
 import { patchTask } from '@lemming/roadmap/transitions.js';
-import type { Ending } from '../jobs/halt.js';
+import { type Ending, Halt } from '../jobs/halt.js';
 import { sumAccounts, tokensOf } from '../state/account.js';
 import type { AttemptRecord, Outcome } from '../state/attempt-record.js';
 
@@ -31,9 +31,10 @@ export function failedChecks(history: readonly AttemptRecord[]): number {
   return currentSeries(history).filter(({ outcome }) => outcome === 'check-failed').length;
 }
 
-export function secondsOf(records: readonly AttemptRecord[], at?: number): number {
+/** An attempt that has not ended, or that a crash left so, counts up to its last sign of life. */
+export function secondsOf(records: readonly AttemptRecord[]): number {
   return records.reduce(
-    (sum, record) => sum + (record.ended_at ?? at ?? record.started_at) - record.started_at,
+    (sum, record) => sum + (record.ended_at ?? record.saved_at ?? record.started_at) - record.started_at,
     0,
   );
 }
@@ -68,6 +69,10 @@ export function statusAfter(
   return repeats && !mayDiffer
     ? because('failed', 'Stopped early: the same failure twice, with nothing changed.')
     : { status: 'pending', reason };
+}
+
+export function failedByPerson({ reason = 'Marked as failed by a person.' }: Task): Halt {
+  return new Halt('gave-up', reason);
 }
 
 export function holds(task: Task | undefined, record: Pick<AttemptRecord, 'id'>): task is Task {

@@ -48,14 +48,15 @@ export async function settle(attempt: Attempt, { outcome, reason: why }: Ending)
   }
 }
 
-function planRetry({ run, record, task }: Attempt): void {
+function planRetry({ run, record, task, signal }: Attempt): void {
   const { outcome, reason } = record;
   if (isFailure(outcome)) {
     run.notBefore.set(task.id, now() + (run.options.retry_delay ?? RETRY_DELAY));
   } else if (outcome === 'cancelled' || outcome === 'crashed') {
     run.notBefore.set(task.id, now() + BREATHER);
   } else if (
-    outcome === 'over-budget' ||
+    // One that only used up its share of the run's cap was not halted, and gets a new share.
+    (outcome === 'over-budget' && signal.aborted) ||
     (outcome === 'setup-problem' && !run.runners.isPaused(record.runner))
   ) {
     run.parked.set(task.id, { end: outcome, reason });

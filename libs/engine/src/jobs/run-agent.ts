@@ -163,7 +163,8 @@ export async function runAgent(stage: Stage, call: AgentCall): Promise<AgentEnd>
     if (halt && !request) throw halt;
     const fault = failureOf(result, overdue, trouble, lastWords.bytes().toString().trim());
     const failure = trouble || result.kind !== 'exited' ? (fault ?? unfinished) : (unfinished ?? fault);
-    if (!request && stage.costLeft() === 0) throw new Halt('over-budget', 'Reached the cost cap.');
+    if (!request && stage.costLeft() === 0)
+      throw new Halt('over-budget', "Used up its share of the run's cost cap.");
     return { request, message, failure, unsaved: result.kind === 'unsaved' };
   } finally {
     call.reported?.removeEventListener('abort', reported);

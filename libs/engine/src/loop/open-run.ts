@@ -40,7 +40,7 @@ export async function withRun(request: RunRequest, work: (run: Run) => Promise<R
   try {
     rmSync(files.stop, { force: true });
     const last = readRun(project);
-    const roadmap = new LiveRoadmap(project.store, await project.store.read());
+    const roadmap = new LiveRoadmap(project, await project.store.read());
     const run = new Run(project, services, nextRecord(request, last), roadmap, request.profile ?? {});
     run.save();
     const interrupt = (): void =>

@@ -1,9 +1,10 @@
 import { now } from '@lemming/base/time.js';
 import type { Task } from '@lemming/roadmap/schema.js';
-import { patchTask } from '@lemming/roadmap/transitions.js';
+import { completeTask, patchTask } from '@lemming/roadmap/transitions.js';
 import { Attempt } from '../attempt/attempt.js';
-import { applyOutcome } from '../attempt/outcome.js';
+import { applyOutcome, failedByPerson, holds } from '../attempt/outcome.js';
 import { settle } from '../attempt/settle.js';
+import type { Ending } from '../jobs/halt.js';
 import { readAttempts } from '../state/task-files.js';
 import type { Run } from './run.js';
 
@@ -41,12 +42,23 @@ export async function recoverTask(run: Run, task: Task): Promise<void> {
       if (landed) record.landed_as = landed.commit;
       // The time for which nothing ran is not the task's.
       record.ended_at = Math.min(record.saved_at ?? now(), now());
-      await settle(
-        attempt,
-        landed ? { outcome: 'landed' } : { outcome: 'crashed', reason: 'The loop died.' },
-      );
+      await settle(attempt, landed ? { outcome: 'landed' } : await endingOfDead(attempt));
     } finally {
       attempt.close();
     }
   }
+}
+
+/** A person's `fail` or `complete` was only a request, since the task looked as if it were running. */
+async function endingOfDead({ run, task, record }: Attempt): Promise<Ending> {
+  if (task.requested_status === 'failed') return failedByPerson(task);
+  // Work that was offered goes on to its check, which decides.
+  if (task.requested_status !== 'completed' || record.offered)
+    return { outcome: 'crashed', reason: 'The loop died.' };
+  await run.roadmap.update((roadmap) =>
+    roadmap.tasks.some((each) => holds(each, record))
+      ? completeTask(patchTask(roadmap, task.id, { status: 'pending' }), task.id, task.waiver)
+      : roadmap,
+  );
+  return { outcome: 'cancelled', reason: 'Completed by a person while no loop ran.' };
 }

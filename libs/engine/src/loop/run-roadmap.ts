@@ -50,20 +50,24 @@ function resultOf(run: Run, unavailable: readonly string[]): RunResult {
   const failed = having('failed').filter((id) => run.record.failed.includes(id));
   const [blocked, pending] = [having('blocked'), having('pending')];
   const unfinished = pending.length + having('in_progress').length + run.record.active.length > 0;
-  const [parked] = run.parked.values();
+  // A person may have cancelled or completed one since.
+  const [parked] = pending.flatMap((id) => run.parked.get(id) ?? []);
 
   if (run.ending && unfinished) return run.ending;
   if (unavailable[0] !== undefined) return { end: 'setup-problem', reason: unavailable[0] };
   if (parked) return parked;
   if (failed.length > 0) {
-    const rest =
-      pending.length > 0 ? ` That holds back ${name(pending)}; --keep-going passes over a failure.` : '';
+    const wayOn =
+      run.project.run === undefined
+        ? '--keep-going passes over a failure'
+        : `\`${run.lemming} uncomplete ID\` gives a task new attempts`;
+    const rest = pending.length > 0 ? ` That holds back ${name(pending)}; ${wayOn}.` : '';
     return { end: 'failed', reason: `Failed: ${name(failed)}.${rest}` };
   }
   if (blocked.length > 0)
     return {
       end: 'blocked',
-      reason: `Waiting for a person: ${name(blocked)}. Reply with \`lemming answer ID TEXT\`.`,
+      reason: `Waiting for a person: ${name(blocked)}. Reply with \`${run.lemming} answer ID TEXT\`.`,
     };
   if (pending.length > 0)
     return {

@@ -12,7 +12,7 @@ import type { Services } from '../services.js';
 import { type Account, rebook } from '../state/account.js';
 import type { RunEnd, RunOptions, RunRecord } from '../state/run-record.js';
 import { runFiles } from '../state/run-state.js';
-import { capReached, type Spent, spentOf } from './budget.js';
+import { capReached, costLeft, type Spent, spentOf } from './budget.js';
 import { isDiskFull } from './disk.js';
 import type { LiveRoadmap } from './live-roadmap.js';
 import { type Choice, RunnerPool } from './runner-pool.js';
@@ -75,6 +75,11 @@ export class Run {
 
   get options(): RunOptions {
     return this.record.options;
+  }
+
+  /** How a command that reaches this run's roadmap begins, for the remedies in messages. */
+  get lemming(): string {
+    return this.project.run === undefined ? 'lemming' : `lemming --run ${this.project.run}`;
   }
 
   /** Its reason is a `Halt`. */
@@ -184,6 +189,11 @@ export class Run {
       tokens: all.tokens - from.tokens,
       seconds: all.seconds - from.seconds,
     };
+  }
+
+  /** Dollars left under the run's cap, if it has one. */
+  costLeft(): number | undefined {
+    return costLeft([this.roadmap.last.config.max_run_cost, this.spent.cost]);
   }
 
   spend(more: Account, less: Account): void {

@@ -9,6 +9,7 @@ import { failedChecks } from '../attempt/outcome.js';
 import { replan } from '../attempt/replan.js';
 import { Halt } from '../jobs/halt.js';
 import { readAttempts } from '../state/task-files.js';
+import { costShare } from './budget.js';
 import { diskProblem, isDiskFull } from './disk.js';
 import { recoverTask } from './recover.js';
 import type { Run } from './run.js';
@@ -33,7 +34,7 @@ export class Scheduler {
     run.project.store.watch(() => this.wake(), done.signal);
     run.signal.addEventListener('abort', () => this.wake(), { signal: done.signal });
     const ticker = setInterval(() => {
-      for (const attempt of this.running.values()) attempt.enforceCaps();
+      for (const attempt of this.running.values()) attempt.tick();
       if (waiting) this.wake();
     }, TICK_MS);
     try {
@@ -122,14 +123,26 @@ export class Scheduler {
 
     let waiting = false;
     this.unavailable.clear();
+    let unstarted = ready.length;
     for (const task of ready) {
       if (this.running.size >= places || run.ending) break;
-      waiting = (await this.start(task)) === 'waiting' || waiting;
+      const share = this.shareAmong(Math.min(places - this.running.size, unstarted));
+      if (share === 'waiting') return true;
+      const result = await this.start(task, share);
+      if (result === 'waiting') waiting = true;
+      else unstarted--;
     }
     return waiting;
   }
 
-  private async start(task: Task): Promise<'waiting' | undefined> {
+  private shareAmong(starting: number): number | 'waiting' | undefined {
+    const left = this.run.costLeft();
+    if (left === undefined) return undefined;
+    const held = [...this.running.values()].map((attempt) => attempt.unspentShare);
+    return costShare(left, held, starting);
+  }
+
+  private async start(task: Task, share: number | undefined): Promise<'waiting' | undefined> {
     const { run } = this;
     if ((run.notBefore.get(task.id) ?? 0) > now()) return 'waiting';
     const history = readAttempts(run.project, task.id);
@@ -141,9 +154,12 @@ export class Scheduler {
       release();
       throw error;
     });
-    if (attempt) return this.track(attempt, () => conduct(attempt, runner.choice, release));
-    release();
-    return 'waiting';
+    if (!attempt) {
+      release();
+      return 'waiting';
+    }
+    attempt.share = share;
+    return this.track(attempt, () => conduct(attempt, runner.choice, release));
   }
 
   private track(attempt: Attempt, work: (attempt: Attempt) => Promise<void>): undefined {

@@ -22,7 +22,7 @@ export async function callWebhook(settings: Settings, report: Report): Promise<s
       ...request,
       signal: AbortSignal.timeout(TIMEOUT_MS),
     }).catch(() => undefined);
-    await response?.body?.cancel();
+    await response?.body?.cancel().catch(() => undefined);
     if (response?.ok) return undefined;
     const final = response && response.status < 500 && response.status !== 429;
     if (final || tries === TRIES)

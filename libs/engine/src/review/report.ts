@@ -1,5 +1,7 @@
 import type { Project } from '@lemming/roadmap/project.js';
 import type { Task } from '@lemming/roadmap/schema.js';
+import { secondsOf } from '../attempt/outcome.js';
+import { sumAccounts, tokensOf } from '../state/account.js';
 import { readRun } from '../state/run-state.js';
 import { readAttempts } from '../state/task-files.js';
 import { type Report, type ReportTask, reportSchema } from './report-schema.js';
@@ -25,6 +27,7 @@ export async function buildReport(project: Project): Promise<Report> {
     .map((task) => rowOf(project, task));
 
   const metered = rows.filter(({ tokens, cost }) => tokens !== undefined || cost !== undefined);
+  const worked = rows.filter((row) => row.attempts.length > 0 || metered.includes(row));
   const sum = (part: 'seconds' | 'tokens' | 'cost'): number =>
     rows.reduce((total, row) => total + (row[part] ?? 0), 0);
   return {
@@ -35,7 +38,7 @@ export async function buildReport(project: Project): Promise<Report> {
     totals: {
       seconds: sum('seconds'),
       tokens: metered.length > 0 ? sum('tokens') : undefined,
-      cost: metered.length > 0 && metered.every(({ cost }) => cost !== undefined) ? sum('cost') : undefined,
+      cost: metered.length > 0 && worked.every(({ cost }) => cost !== undefined) ? sum('cost') : undefined,
     },
   };
 }
@@ -52,10 +55,13 @@ function rank({ status, verdict, reason }: Task): number {
 
 function rowOf(project: Project, task: Task): ReportTask {
   const records = readAttempts(project, task.id);
+  // The roadmap has the figures only of attempts that ended while they held their task.
+  const account = sumAccounts(records);
   return reportSchema.shape.tasks.element.parse({
     ...task,
+    ...(account.usage && { tokens: tokensOf(account), cost: account.usage.cost }),
     needs_person: rank(task) < SETTLED,
-    seconds: task.run_time ?? 0,
+    seconds: records.length > 0 ? Number(secondsOf(records).toFixed(3)) : (task.run_time ?? 0),
     files_changed: records.findLast(({ change }) => change)?.change?.files.length ?? 0,
     attempts: records,
   });

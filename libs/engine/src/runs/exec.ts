@@ -69,7 +69,10 @@ export async function runExec(
     run: saveRun(project, {
       ...side,
       phase: done ? 'done' : side.phase,
-      reason: end === 'failed' ? task?.reason : reason,
+      reason:
+        done && task?.status !== 'completed'
+          ? (task?.reason ?? `The task was ${task?.status ?? 'deleted'}.`)
+          : reason,
     }),
     summary: summarize(run),
     task,

@@ -7,7 +7,6 @@ import { despiteHalts } from '../jobs/halt.js';
 import { ResultForm } from '../jobs/result-form.js';
 import { runAgent } from '../jobs/run-agent.js';
 import type { Stage } from '../jobs/stage.js';
-import { costLeft } from '../loop/budget.js';
 import type { Run } from '../loop/run.js';
 
 /** Runs `work` as a step of the run itself, with a log under `name`, as if that were a task's id. */
@@ -25,7 +24,7 @@ export async function withStage<T>(run: Run, name: string, work: (stage: Stage) 
       update: readOnly,
       note: readOnly,
       spend: (more, less) => run.spend(more, less),
-      costLeft: () => costLeft([run.roadmap.last.config.max_run_cost, run.spent.cost]),
+      costLeft: () => run.costLeft(),
     });
   } finally {
     run.showStep(name, undefined);

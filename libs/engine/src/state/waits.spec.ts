@@ -28,4 +28,9 @@ describe('waits for a usage limit', () => {
     at(1061);
     expect((await addWait(home, limit, 900)).until).toBe(1181);
   });
+
+  it('does not wait for years on a reset given in milliseconds', async () => {
+    at(1_800_000_000);
+    expect((await addWait(scratch(), limit, 1_800_003_600_000)).until).toBe(1_800_000_060);
+  });
 });
