@@ -1,6 +1,6 @@
 import parseDuration from 'parse-duration';
 import * as z from 'zod';
-import { keyName, OLD_KEYS } from './keys.js';
+import { keyName, misspelt, OLD_KEYS } from './keys.js';
 import { configSchema, effortSchema, statusSchema, taskSchema, verdictSchema } from './schema.js';
 
 // The forms that people type, and how each becomes the form in schema.ts. Our reader gives every YAML scalar as
@@ -86,7 +86,13 @@ function mapping<Shape extends Record<string, z.ZodType>>(shape: Shape, error: s
         const fields: Record<string, unknown> = {};
         for (const [typedKey, value] of Object.entries(typed)) {
           const key = keyName(typedKey);
-          if (!Object.hasOwn(shape, key) || value === null) continue;
+          if (value === null) continue;
+          if (!Object.hasOwn(shape, key)) {
+            const meant = misspelt(key, shape);
+            if (meant)
+              context.addIssue({ code: 'custom', message: `expected the key ${meant}`, path: [key] });
+            continue;
+          }
           if (key in fields) context.addIssue({ code: 'custom', message: 'expected only once', path: [key] });
           fields[key] = value;
         }

@@ -55,6 +55,7 @@ describe("lemming-cli's files", () => {
 describe('forms that people type', () => {
   it.each([
     ['- Just text', { description: 'Just text', status: 'pending' }],
+    ['- {description: x, checked_by: me, seeds: 3}', { description: 'x' }],
     ['- description: 123', { description: '123' }],
     ["- {description: x, runner: '', check: OFF}", { runner: undefined, check: 'off' }],
     ['- description: yes', { description: 'yes' }],
@@ -122,6 +123,8 @@ describe('a broken file', () => {
     [`${two}<<<<<<< HEAD\nconfig: {}\n=======\n`, /line 8: .*merge conflict/],
     [two.replace('id: b', 'id:\u00a0b'), /line 6: .*no-break space/],
     [`${two}config:\n  time_limit: banana\n`, /line 9: time_limit: expected a time/],
+    [`${two}config:\n  max_run_costs: 20\n`, /line 9: max_run_costs: expected the key max_run_cost\b/],
+    [`${two}  need: [a]\n`, /line 8: need: expected the key needs/],
     [`${two}tasks:\n- Again\n`, /line 8: .*twice/],
     [`${two}---\ntasks: []\n`, /line 8: A second YAML document/],
     [`${two}- *missing\n`, /line 8: .*no anchor/],
