@@ -14,7 +14,7 @@ const p95 = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(va
 /** Runs in the page. `painted(text)` gives the time of day just after the first frame that had the text in it. */
 const PAINTED = `window.painted = (text) => new Promise((resolve) => {
   const look = () => requestAnimationFrame(() => {
-    if (!document.querySelector('main')?.textContent.includes(text)) return look();
+    if (!document.querySelector('main')?.innerText.includes(text)) return look();
     setTimeout(() => resolve(performance.timeOrigin + performance.now()));
   });
   look();

@@ -9,6 +9,9 @@ interface Tab {
   count?: number;
 }
 
+/** More tabs than this scroll, and keep their usual gap, so that a cut one shows that there are more. */
+const FIT_A_PHONE = 6;
+
 /** Sideways only: `scrollIntoView` would move the page too. */
 function bringIntoView(tab: HTMLElement | null) {
   const row = tab?.parentElement;
@@ -21,7 +24,10 @@ export function Tabs({ label, tabs, children }: { label: string; tabs: Tab[]; ch
     <div className="items-center justify-between gap-4 lg:flex lg:shadow-rule">
       <nav
         aria-label={label}
-        className="flex gap-3 overflow-x-auto shadow-rule [scrollbar-width:none] min-[25rem]:gap-4 sm:gap-5"
+        className={clsx(
+          'flex gap-4 overflow-x-auto shadow-rule [scrollbar-width:none] sm:gap-5',
+          tabs.length <= FIT_A_PHONE && 'max-[25rem]:gap-3',
+        )}
       >
         {tabs.map((tab) => (
           <ViewLink
