@@ -68,7 +68,10 @@ describeOnDocker('the runner image', () => {
     expect(run.stdout).toBe(
       `${'from npm\n'.repeat(3)}from pip\nfrom git\nREADME.md\nnpm\npnpm\nrepo\nyarn\n`,
     );
-    expect(run.stderr).toContain('lemming allow example.com:80');
+    expect(run.stderr).toContain('403');
+    expect(run.notices).toContainEqual(
+      expect.objectContaining({ kind: 'egress-refused', host: 'example.com' }),
+    );
   });
 
   it('holds code caches that its Node accepts', async () => {
