@@ -190,6 +190,20 @@ describe('money', () => {
 });
 
 describe('the webhook', () => {
+  it('keeps neither the result nor the next run waiting while it is slow', async () => {
+    const server = createServer();
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const project = scriptedProject({ agent: DONE });
+    const env = { LEMMING_WEBHOOK: `http://127.0.0.1:${server.address().port}/hook` };
+    const run = project.start(['exec', 'Do it'], { env });
+    const [, response] = await once(server, 'request');
+    const [{ id, phase }] = JSON.parse(await project.ok('runs', '--json')).items;
+    await project.ok('auto', '--resume', id);
+    response.end();
+    server.close();
+    expect([phase, (await run.ended).code]).toEqual(['done', 0]);
+  });
+
   it.each([
     ['json', (body) => JSON.parse(body).message],
     ['ntfy', (body) => body],

@@ -24,37 +24,25 @@ export interface RunRequest {
   readonly services: Services;
   readonly signal: AbortSignal;
   readonly profile?: Profile;
+  /** For what must be on record by the time that anyone sees the run as ended. */
+  readonly beforeEnd?: (run: Run, result: RunResult) => void;
 }
 
 /** Holds the roadmap's one loop lock around `work`, hears stops and caps meanwhile, and records how it ended. */
 export async function withRun(request: RunRequest, work: (run: Run) => Promise<RunResult>): Promise<Run> {
   const { project, services, signal } = request;
-  const files = runFiles(project);
-  const held = await lock(files.lock, AbortSignal.timeout(LOCK_WAIT_MS)).catch((error: unknown) => {
-    if (!hasCode(error, 'ABORT_ERR')) throw error;
-    throw new Refusal(
-      'conflict',
-      'This roadmap is already running. Watch it with `lemming status`, or end it with `lemming stop`.',
-    );
-  });
+  const held = await takeLoopLock(project);
+  let run: Run | undefined;
+  let pruned: Promise<void> | undefined;
   try {
-    rmSync(files.stop, { force: true });
+    rmSync(runFiles(project).stop, { force: true });
     const last = readRun(project);
     const roadmap = new LiveRoadmap(project, await project.store.read());
-    const run = new Run(project, services, nextRecord(request, last), roadmap, request.profile ?? {});
+    run = new Run(project, services, nextRecord(request, last), roadmap, request.profile ?? {});
     run.save();
-    const interrupt = (): void =>
-      run.stop('stopped', undefined, new Halt('interrupted', 'The run was stopped.'));
-    const ticker = setInterval(() => {
-      const stop = readStop(project);
-      if (stop?.afterCurrentTask) run.stop('stopped', undefined);
-      else if (stop) interrupt();
-      run.enforceCaps();
-    }, TICK_MS);
-    if (signal.aborted) interrupt();
-    signal.addEventListener('abort', interrupt);
+    const stopListening = listenForStops(run, signal);
     // Tidying is never worth a failed run.
-    const pruned = prune(project.sharedDir, services.operator.settings).catch(() => undefined);
+    pruned = prune(project.sharedDir, services.operator.settings).catch(() => undefined);
 
     let result: RunResult = { end: 'setup-problem' };
     try {
@@ -63,28 +51,62 @@ export async function withRun(request: RunRequest, work: (run: Run) => Promise<R
       result = run.ending ?? { end: 'setup-problem', reason: messageOf(error) };
       if (!(error instanceof Halt)) throw error;
     } finally {
-      clearInterval(ticker);
-      signal.removeEventListener('abort', interrupt);
+      stopListening();
       await run.workspace?.close();
-      // A server that resumes a run may be up before its workers are, and will try again.
-      const notYet =
-        request.options.resume && last && !last.end && result.end === 'setup-problem' && !run.prepared;
-      const leftOpen =
-        notYet || (signal.reason === 'shutdown' && result.end === 'stopped' && !readStop(project));
-      Object.assign(
-        run.record,
-        { paused: notYet ? result.reason : undefined },
-        !leftOpen && { ...result, ended_at: now() },
-      );
-      run.save();
-      if (!leftOpen)
-        run.report('finished', [`The run ended: ${result.end}.`, result.reason].join(' ').trim());
-      await Promise.all([run.reported(), pruned]);
+      request.beforeEnd?.(run, result);
+      recordEnd(run, result, request, last);
     }
     return run;
   } finally {
+    // The run shows as ended, so a slow webhook must not keep the next one out.
     held.release();
+    await Promise.all([run?.reported(), pruned]);
   }
+}
+
+function takeLoopLock(project: Project) {
+  return lock(runFiles(project).lock, AbortSignal.timeout(LOCK_WAIT_MS)).catch((error: unknown) => {
+    if (!hasCode(error, 'ABORT_ERR')) throw error;
+    throw new Refusal(
+      'conflict',
+      'This roadmap is already running. Watch it with `lemming status`, or end it with `lemming stop`.',
+    );
+  });
+}
+
+/** Heeds `signal`, `lemming stop` and the run's caps, until the result is called. */
+function listenForStops(run: Run, signal: AbortSignal): () => void {
+  const interrupt = (): void =>
+    run.stop('stopped', undefined, new Halt('interrupted', 'The run was stopped.'));
+  const ticker = setInterval(() => {
+    const stop = readStop(run.project);
+    if (stop?.afterCurrentTask) run.stop('stopped', undefined);
+    else if (stop) interrupt();
+    run.enforceCaps();
+  }, TICK_MS);
+  if (signal.aborted) interrupt();
+  signal.addEventListener('abort', interrupt);
+  return () => {
+    clearInterval(ticker);
+    signal.removeEventListener('abort', interrupt);
+  };
+}
+
+/** A run with no end on record is left open, and a server resumes it at its next start. */
+function recordEnd(
+  run: Run,
+  result: RunResult,
+  { options, signal }: RunRequest,
+  last: RunRecord | undefined,
+): void {
+  const couldNotResume =
+    options.resume && last && !last.end && result.end === 'setup-problem' && !run.prepared;
+  const shutDown = signal.reason === 'shutdown' && result.end === 'stopped' && !readStop(run.project);
+  run.record.paused = couldNotResume ? result.reason : undefined;
+  if (couldNotResume || shutDown) return run.save();
+  Object.assign(run.record, result, { ended_at: now() });
+  run.save();
+  run.report('finished', [`The run ended: ${result.end}.`, result.reason].join(' ').trim());
 }
 
 function nextRecord(

@@ -3,7 +3,7 @@ import { runProject } from '@lemming/roadmap/locate.js';
 import type { Project } from '@lemming/roadmap/project.js';
 import { headOf } from '@lemming/workspace/branches.js';
 import { subjectOf } from '../attempt/commit-message.js';
-import { withRun } from '../loop/open-run.js';
+import { type RunRequest, withRun } from '../loop/open-run.js';
 import { prepare } from '../loop/prepare.js';
 import { summarize, workThrough } from '../loop/run-roadmap.js';
 import type { Run, RunResult } from '../loop/run.js';
@@ -73,15 +73,16 @@ export async function runAuto(
   const found = findRun(project, runId);
   if (found.phase === 'done') return { run: found, ok: !found.red };
   const own = runProject(project, found.id);
-  const request = {
+  const request: RunRequest = {
     project: own,
     options: { ...found.options, resume: true },
     services,
     signal,
     profile: profileOf(found),
+    beforeEnd: (_run, { reason }) => saveRun(project, { ...findRun(project, found.id), reason }),
   };
   const run = await withRun(request, takePhases);
-  const side = saveRun(project, { ...findRun(project, found.id), reason: run.record.reason });
+  const side = findRun(project, found.id);
   return { run: side, summary: summarize(run), ok: run.record.end === 'finished' && !side.red };
 }
 

@@ -4,6 +4,7 @@ import type { Task } from '@lemming/roadmap/schema.js';
 import { addTask, newTaskId } from '@lemming/roadmap/transitions.js';
 import { withRun } from '../loop/open-run.js';
 import { prepareAndWork, summarize } from '../loop/run-roadmap.js';
+import type { RunResult } from '../loop/run.js';
 import type { RunSummary, Services } from '../services.js';
 import type { SideRun } from '../state/run-record.js';
 import { readAttempts } from '../state/task-files.js';
@@ -57,28 +58,34 @@ export async function runExec(
   const own = runProject(project, side.id);
   const profile = { ...profileOf(side), conversationFile };
   const run = await withRun(
-    { project: own, options: { ...side.options, resume: true }, services, signal, profile },
+    {
+      project: own,
+      options: { ...side.options, resume: true },
+      services,
+      signal,
+      profile,
+      beforeEnd: ({ roadmap }, result) =>
+        saveRun(project, { ...side, ...endOf(roadmap.last.tasks[0], result) }),
+    },
     prepareAndWork,
   );
 
   const [task] = run.roadmap.last.tasks;
   const records = task ? readAttempts(own, task.id) : [];
-  const { end, reason } = run.record;
-  const done = end === 'finished' || end === 'failed';
   return {
-    run: saveRun(project, {
-      ...side,
-      phase: done ? 'done' : side.phase,
-      reason:
-        done && task?.status !== 'completed'
-          ? (task?.reason ?? `The task was ${task?.status ?? 'deleted'}.`)
-          : reason,
-    }),
+    run: findRun(project, side.id),
     summary: summarize(run),
     task,
     message: records.findLast(({ message }) => message)?.message,
-    ok: end === 'finished' && task?.status === 'completed' && !records.at(-1)?.red,
+    ok: run.record.end === 'finished' && task?.status === 'completed' && !records.at(-1)?.red,
   };
+}
+
+/** Only a run whose task was completed is done with no reason. */
+function endOf(task: Task | undefined, { end, reason }: RunResult): Pick<SideRun, 'phase' | 'reason'> {
+  if (end !== 'finished' && end !== 'failed') return { phase: 'implement', reason };
+  if (task?.status === 'completed') return { phase: 'done', reason };
+  return { phase: 'done', reason: task?.reason ?? `The task ended as ${task?.status ?? 'deleted'}.` };
 }
 
 export async function execTask(
