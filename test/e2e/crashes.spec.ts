@@ -52,7 +52,10 @@ describe('a run that is cut short', () => {
     ]);
   });
 
-  it('during the check does not call the agent again', async () => {
+  it.each([
+    ['does not call the agent again', 'Task a', ['a']],
+    ['calls the agent again if the task was rewritten', 'Something else', ['a', 'a']],
+  ])('during the check %s', async (_what, description, calls) => {
     const project = scriptedProject({ agent: DONE });
     await project.ok(
       'config',
@@ -64,8 +67,9 @@ describe('a run that is cut short', () => {
     await project.awaitSign('checking');
     run.child.kill('SIGKILL');
     await run.ended;
+    await project.ok('edit', 'a', '--description', description);
     expect((await project.work()).code).toBe(0);
-    expect([project.calls(), (await project.task('a')).verdict]).toEqual([['a'], 'verified']);
+    expect([project.calls(), (await project.task('a')).verdict]).toEqual([calls, 'verified']);
   });
 
   it('during the roadmap hook does the hook again before the next task', async () => {

@@ -42,6 +42,19 @@ export function pushBranch(folder: string, branch: string): Promise<void> {
   });
 }
 
+/** The newest commit that both tips hold, if it is later than `since`; else `since`, also where history was rewritten. */
+export async function lastInCommon(
+  folder: string,
+  { since, tips }: { since: string; tips: readonly [string, string] },
+): Promise<string> {
+  if (tips.includes(since)) return since;
+  return inRepository(folder, async (repository) => {
+    const found = await repository?.git.run(['merge-base', ...tips], { accept: [1, 128] });
+    const common = found?.out.toString().trim();
+    return common && (await repository?.contains(common, since)) ? common : since;
+  });
+}
+
 /** Safe to repeat. */
 export function deleteBranch(folder: string, branch: string): Promise<void> {
   return inRepository(folder, async (repository) => {

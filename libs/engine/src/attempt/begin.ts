@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
 import { isRefusal } from '@lemming/base/refusal.js';
 import { now } from '@lemming/base/time.js';
 import type { Task } from '@lemming/roadmap/schema.js';
@@ -6,6 +7,7 @@ import { patchTask } from '@lemming/roadmap/transitions.js';
 import type { Run } from '../loop/run.js';
 import type { Choice } from '../loop/runner-pool.js';
 import { type AttemptRecord, attemptRecordSchema } from '../state/attempt-record.js';
+import { taskFiles } from '../state/task-files.js';
 import { Attempt } from './attempt.js';
 import { holds, isFailure } from './outcome.js';
 
@@ -17,6 +19,8 @@ export async function beginAttempt(
   history: readonly AttemptRecord[],
 ): Promise<Attempt | undefined> {
   const retries = run.options.retries ?? run.roadmap.last.config.retries;
+  const last = history.at(-1);
+  const outdated = last?.offered && !wasTold(run, task, history);
   const record = attemptRecordSchema.parse({
     version: 1,
     id: randomBytes(6).toString('hex'),
@@ -28,10 +32,10 @@ export async function beginAttempt(
     model: choice.model,
     credential: choice.runner.credential.kind,
     // Records are ordered by this, so it must not follow a clock that was set back.
-    started_at: Math.max(now(), (history.at(-1)?.started_at ?? 0) + 0.001),
+    started_at: Math.max(now(), (last?.started_at ?? 0) + 0.001),
     step: 'agent',
     target: run.record.target,
-    ...inheritance(history.at(-1)),
+    ...inheritance(outdated ? { ...last, offered: false } : last),
   });
 
   // The task is taken first: a crash before the record exists costs nothing, since nothing has started.
@@ -66,6 +70,13 @@ export async function beginAttempt(
   attempt.show('agent');
   run.services.observe?.({ type: 'attempt-started', task: taken, attempt: record, of: retries });
   return attempt;
+}
+
+/** Whether the task's last agent was given the description that it has now. Its offer answers no other. */
+function wasTold({ project }: Run, task: Task, history: readonly AttemptRecord[]): boolean {
+  const files = taskFiles(project, task.id);
+  const prompt = history.map(({ id }) => files.prompt(id)).findLast((path) => existsSync(path));
+  return prompt !== undefined && readFileSync(prompt, 'utf8').includes(task.description.trim());
 }
 
 /** What an attempt takes over from the one before: its work always, and its place too if it was only cut short. */

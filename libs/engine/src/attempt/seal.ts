@@ -1,3 +1,4 @@
+import { isRefusal, messageOf } from '@lemming/base/refusal.js';
 import type { Change } from '@lemming/workspace/workspace.js';
 import type { Ending } from '../jobs/halt.js';
 import type { Attempt } from './attempt.js';
@@ -13,10 +14,11 @@ export async function seal(attempt: Attempt, work: string | undefined): Promise<
   if (!workspace || !base) return undefined;
   if (!work) return { base, commit: base, files: [] };
 
-  const { commit, files, dropped, leaks } = await workspace.seal(base, work, {
-    protect: attempt.config.protect,
-    secrets: [...secrets],
-  });
+  const sealed = await workspace
+    .seal(base, work, { protect: attempt.config.protect, secrets: [...secrets] })
+    .catch(rejectIfTooLarge);
+  if ('outcome' in sealed) return sealed;
+  const { commit, files, dropped, leaks } = sealed;
   if (dropped.length > 0)
     attempt.warn(`Changes to these paths never land, and were left out: ${listPaths(dropped)}.`);
   if (leaks.length > 0) {
@@ -29,4 +31,10 @@ export async function seal(attempt: Attempt, work: string | undefined): Promise<
   if (marked.length > 0)
     return { outcome: 'check-failed', reason: `Conflict markers remain in ${listPaths(marked)}.` };
   return { base, commit, files };
+}
+
+/** The agent can mend that, so it is no set-up problem. */
+export function rejectIfTooLarge(error: unknown): Ending {
+  if (!isRefusal(error, 'too-large')) throw error;
+  return { outcome: 'check-failed', reason: messageOf(error) };
 }

@@ -1,4 +1,5 @@
 import type { Attempt } from './attempt.js';
+import { rejectIfTooLarge } from './seal.js';
 
 /** The commit that the agent starts from: the target as it is now, with the task's saved work on top. */
 export async function startPoint(attempt: Attempt): Promise<string | undefined> {
@@ -10,10 +11,14 @@ export async function startPoint(attempt: Attempt): Promise<string | undefined> 
 
   const onto = await workspace.snapshot();
   if (record.base && record.work && record.base !== onto) {
-    const sealed = await workspace.seal(record.base, record.work, {
-      protect: attempt.config.protect,
-      secrets: [],
-    });
+    const sealed = await workspace
+      .seal(record.base, record.work, {
+        protect: attempt.config.protect,
+        secrets: [],
+      })
+      .catch(rejectIfTooLarge);
+    // The agent must first make it smaller, on the base that it has.
+    if ('outcome' in sealed) return record.work;
     const { commit, conflicts } = await workspace.rebase(sealed, onto);
     record.work = commit;
     record.conflicts = [...new Set([...record.conflicts, ...conflicts])];

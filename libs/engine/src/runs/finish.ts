@@ -1,8 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { hasCode, messageOf, Refusal } from '@lemming/base/refusal.js';
-import { headOf, pushBranch } from '@lemming/workspace/branches.js';
-import { lastInCommon } from '@lemming/workspace/last-in-common.js';
+import { headOf, lastInCommon, pushBranch } from '@lemming/workspace/branches.js';
 import type { Workspace } from '@lemming/workspace/workspace.js';
 import { subjectOf } from '../attempt/commit-message.js';
 import { listPaths } from '../attempt/seal.js';
