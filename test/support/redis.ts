@@ -31,7 +31,10 @@ export async function startRedis() {
     ];
     const child = spawn('redis-server', flags, { stdio: ['ignore', 'pipe', 'inherit'] });
     const exited = once(child, 'exit');
-    kill = async () => void (child.kill('SIGKILL'), await exited);
+    kill = async () => {
+      child.kill('SIGKILL');
+      await exited;
+    };
     for await (const line of createInterface(child.stdout))
       if (line.includes('Ready to accept')) return void child.stdout.resume();
     throw new Error('Redis did not start.');

@@ -2,6 +2,6 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { countLines } from './lines.js';
 
-test('a final newline starts no new line', () => {
+void test('a final newline starts no new line', () => {
   assert.equal(countLines('one\ntwo\n'), 2);
 });

@@ -75,7 +75,8 @@ export function summaryLines({ run, tasks, left }: RunSummary): string[] {
 /** For a loop that left nothing to do. `counts` are those of the whole roadmap. */
 export function finishedLine(counts: Readonly<Record<Status, number>>): string {
   if (Object.values(counts).every((count) => count === 0)) return NO_TASKS;
-  if (counts.failed === 0) return 'All tasks completed!';
+  if (counts.failed + counts.cancelled === 0) return 'All tasks completed!';
+  if (counts.failed === 0) return `Nothing is left to run: ${formatCounts(counts)}.`;
   return `Nothing is left to run, but ${plural(counts.failed, 'task')} failed earlier. See \`lemming status\`.`;
 }
 
@@ -116,7 +117,7 @@ function nextSteps({
     merged: `Merged into ${origin?.branch}.`,
     branch: `The result is on the branch ${branch}.`,
     'pull-request': `Opened ${pull_request}`,
-    'no-change': 'Nothing needed to change.',
+    'no-change': 'No file was changed.',
   };
   return [...(reason ? [reason] : []), ...(result ? [endings[result]] : [])];
 }
