@@ -13,6 +13,8 @@ export interface Services {
   readonly serve: (access: AttemptAccess, request: ApiRequest) => Promise<ApiResponse>;
   /** Variables that the operator named for agents. They are never stored. */
   readonly env?: Readonly<Record<string, string>>;
+  /** The executor is closed after this one run. */
+  readonly endsWithRun?: boolean;
   readonly observe?: (event: RunEvent) => void;
 }
 

@@ -31,6 +31,8 @@ export interface Job {
   readonly secrets: readonly string[];
   /** Whether changes are checkpointed while the program runs and saved at its end, however it ends. */
   readonly saves: boolean;
+  /** No job of its pool is expected after it, so no sandbox is started ahead. */
+  readonly last?: boolean;
 }
 
 export type Pool = 'agent' | 'check';

@@ -107,7 +107,7 @@ async function execute(
     lease.touch({ sandbox: id });
     const gateway = new Gateway({ job, link, hostAlias: settings.host_alias, network });
     const ended = new Conversation(channel, { job, link, order, lease, gateway, worker }).run(signal);
-    if (order.launch) spares.add(place);
+    if (order.launch && !job.last) spares.add(place);
     outcome = await ended;
     return outcome;
   } finally {

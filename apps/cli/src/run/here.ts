@@ -17,7 +17,7 @@ export async function workHere(
   work: Work,
   { project, operator, flags, observe, signal }: Watching & { project: Project; operator: Operator },
 ): Promise<Result> {
-  const services: Services = { ...(await openServices(flags, operator)), observe };
+  const services: Services = { ...(await openServices(flags, operator)), observe, endsWithRun: true };
   try {
     if (work.kind === 'loop') {
       const summary = await runRoadmap(project, work.options, services, signal);

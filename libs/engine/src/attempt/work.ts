@@ -50,6 +50,7 @@ export async function work(attempt: Attempt, choice: Choice): Promise<Ending | u
     form,
     ...commands,
     resumes: resumes.length > 0 ? resumes : undefined,
+    last: isLast(attempt),
     conversationFile: profile.conversationFile,
     reported: attempt.completedByPerson,
     onStarted(worker) {
@@ -88,6 +89,15 @@ export async function work(attempt: Attempt, choice: Choice): Promise<Ending | u
   if (blocked) return blocked;
   attempt.save({ offered: true, conflicts: [], step: 'check' });
   return undefined;
+}
+
+function isLast(attempt: Attempt): boolean {
+  const { services, roadmap } = attempt.run;
+  return (
+    services.endsWithRun === true &&
+    !roadmap.last.tasks.some(({ status }) => status === 'pending') &&
+    attempt.hooks('review').length + attempt.hooks('roadmap').length === 0
+  );
 }
 
 function collectForMemory(attempt: Attempt, event: AgentEvent): void {

@@ -14,7 +14,7 @@ import type { Stage } from './stage.js';
 import { Tail } from './tail.js';
 import { type Overdue, Watchdog } from './watchdog.js';
 
-export interface AgentCall extends Pick<JobPlan, 'commit' | 'resumes' | 'onSave'> {
+export interface AgentCall extends Pick<JobPlan, 'commit' | 'resumes' | 'onSave' | 'last'> {
   readonly role: AttemptAccess['role'];
   readonly title: string;
   readonly choice: Choice;
@@ -136,6 +136,7 @@ export async function runAgent(stage: Stage, call: AgentCall): Promise<AgentEnd>
       pool: 'agent',
       commit: call.commit,
       resumes: call.resumes,
+      last: call.last,
       setup: call.setup && { ...call.setup, required: false },
       launch: { ...plan.launch, env: { ...plan.launch.env, ...variables } },
       gateway: plan.gateway,

@@ -30,7 +30,7 @@ export const newJobIds = (): Pick<Job, 'id' | 'token'> => ({
   token: `lemming-${randomBytes(24).toString('hex')}`,
 });
 
-export interface JobPlan extends Pick<Job, 'id' | 'token' | 'pool' | 'setup' | 'launch'> {
+export interface JobPlan extends Pick<Job, 'id' | 'token' | 'pool' | 'setup' | 'launch' | 'last'> {
   /** Absent for `--in-place`. */
   readonly commit?: string;
   readonly resumes?: readonly string[];
@@ -57,6 +57,7 @@ export async function runJob(stage: Stage, plan: JobPlan): Promise<{ result: Job
     pool: plan.pool,
     source: sourceOf(run, plan),
     setup: plan.setup,
+    last: plan.last,
     launch: { ...plan.launch, env: { ...env, ...plan.launch.env } },
     gateway: {
       network: operator.settings.network,
