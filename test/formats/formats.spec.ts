@@ -1,6 +1,8 @@
 import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { jest } from '@jest/globals';
 import { readConversation } from '@lemming/agent/context/conversation-file.js';
+import { currentWaits } from '@lemming/engine/state/waits.js';
 import { locateProject } from '@lemming/roadmap/locate.js';
 import { cliProject, GOOD_RUNNER } from '../support/cli.js';
 import { operatorWith } from '../support/runner-plan.js';
@@ -20,7 +22,7 @@ function thaw() {
 }
 
 describe('what version 1 stored', () => {
-  it('shows its tasks, records, logs, runs, memory, waits, hosts and settings', async () => {
+  it('shows its tasks, records, logs, runs, memory, hosts and settings', async () => {
     const { status, json, ok, home } = thaw();
     expect((await status()).tasks).toMatchObject([
       { id: 'landed', verdict: 'verified', progress: ['Wrote the hours'] },
@@ -35,13 +37,19 @@ describe('what version 1 stored', () => {
       ['diff failed', '+Half done'],
       ['brief asks', 'Think of the tourists.'],
       ['memory search cents', 'Prices are in cents'],
-      ['status --json', '4102444800'],
       ['allow', 'cdn.example.com'],
     ] as const) {
       expect(await ok(...command.split(' '))).toContain(text);
     }
     expect(operatorWith({ LEMMING_HOME: home }).settings.allow_hosts).toEqual(['packages.example.com']);
     expect(readConversation(join(SAMPLE, 'conversation.json'))).toHaveLength(3);
+  });
+
+  it('keeps a usage limit until its reset', () => {
+    const clock = jest.spyOn(Date, 'now').mockReturnValue(0);
+    const waits = currentWaits(join(SAMPLE, 'home'));
+    clock.mockRestore();
+    expect(waits).toMatchObject([{ runner: 'full', reason: 'Full.' }]);
   });
 
   it('goes on from its saved work, and reverts what it landed', async () => {
