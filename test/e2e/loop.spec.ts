@@ -134,6 +134,30 @@ describe('the loop', () => {
     expect([await project.statuses(), project.calls()]).toEqual([{ a: 'completed' }, ['a']]);
   });
 
+  it('keeps its work and the edit when an editor saves a buffer from before the run', async () => {
+    const project = scriptedProject({
+      agent: `lemming progress $ID "Did $ID"; [ $ID = a ] && lemming add Added
+        if [ $ID = b ]; then touch "$W/up"; await go; fi; ${DONE}`,
+    });
+    const { runner } = (await project.status()).config;
+    const buffer = `config: ${JSON.stringify({ runner, hooks: [] })}\ntasks:\n- {id: a, description: A}\n- {id: b, description: B}\n`;
+    writeFileSync(project.tasksFile, buffer);
+    const run = project.startWork();
+    await project.awaitSign('up');
+    writeFileSync(project.tasksFile, `${buffer}# Typed meanwhile\n- Typed\n`);
+    await until(() => run.output.stderr.includes('An old copy'));
+    project.sign('go');
+
+    expect((await run.ended).code).toBe(0);
+    expect(project.subjects()).toEqual(['A', 'B', 'Added', 'Typed']);
+    expect(project.calls()).toHaveLength(4);
+    expect([await project.task('a'), await project.task('b')]).toMatchObject([
+      { attempts: 1, progress: ['Did a'], verdict: 'unchecked' },
+      { attempts: 1, progress: ['Did b'] },
+    ]);
+    expect(project.read('tasks.yml')).toContain('# Typed meanwhile');
+  });
+
   it('reports the night with what needs a person first, and reverts a task', async () => {
     const project = scriptedProject({
       tasks: { a: 'A', b: 'B' },

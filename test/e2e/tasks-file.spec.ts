@@ -50,7 +50,7 @@ it('loses nothing when the CLI, REST, an agent and an editor write at once', asy
   );
   const typed = upTo(20).map((n) => ok('progress', 'one', `cli ${n}`));
   await Promise.race(typed);
-  // The lock stands for an editor that has just reloaded: one that saves an old buffer overwrites, as with any file.
+  // The lock stands for an editor that has just reloaded.
   const lock = await lockRoadmap(file);
   writeFileSync(`${file}.swp`, `# Typed meanwhile\n${readFileSync(file, 'utf8')}`);
   renameSync(`${file}.swp`, file);

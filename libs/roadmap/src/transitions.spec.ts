@@ -89,7 +89,10 @@ describe('ending a task', () => {
   );
 
   it('forgets notes on reset, but not on uncomplete', () => {
-    expect(go.resetTask(running, 'a').tasks[0]).toStrictEqual(task('a'));
+    expect(go.resetTask(running, 'a').tasks[0]).toStrictEqual({
+      ...task('a'),
+      created_at: expect.any(Number),
+    });
     expect(go.uncompleteTask(running, 'a').tasks[0]).toStrictEqual(task('a', { progress: ['Note'] }));
   });
 

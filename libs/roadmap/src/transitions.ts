@@ -173,10 +173,11 @@ export function uncompleteTask(roadmap: Roadmap, id: string): Roadmap {
   return sound(roadmap, patchTask(roadmap, id, { ...NO_OUTCOME, status: 'pending', attempts: 0 }).tasks);
 }
 
-/** Back to how it was when it was added. */
+/** As if it had just been added. The new time tells this from an old copy of the file, which also lacks the work. */
 export function resetTask(roadmap: Roadmap, id: string): Roadmap {
   return patchTask(uncompleteTask(roadmap, id), id, {
     progress: [],
+    created_at: now(),
     commit: undefined,
     tokens: undefined,
     cost: undefined,

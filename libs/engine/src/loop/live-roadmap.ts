@@ -1,22 +1,28 @@
 import { existsSync } from 'node:fs';
 import { isRefusal, Refusal } from '@lemming/base/refusal.js';
+import { now } from '@lemming/base/time.js';
+import { withLostWrites } from '@lemming/roadmap/old-copy.js';
 import type { Project } from '@lemming/roadmap/project.js';
 import type { Roadmap } from '@lemming/roadmap/schema.js';
 
-/** The roadmap as a run sees it: people edit the file meanwhile, and may leave it broken or away for a while. */
+/** The roadmap as a run sees it: people edit the file meanwhile, and may leave it broken, away or out of date. */
 export class LiveRoadmap {
   /** Why the file cannot be read now. */
   problem: string | undefined;
+  private readonly openedAt = now();
 
   constructor(
     private readonly project: Pick<Project, 'store' | 'tasksFile' | 'folder'>,
     /** The last one that could be read. */
     public last: Roadmap,
+    private readonly notice: (text: string) => void,
   ) {}
 
   async read(): Promise<Roadmap> {
-    this.last = this.unlessAway(await this.project.store.read());
-    return this.last;
+    const saved = await this.project.store.read();
+    if (this.whole(saved) !== saved) return this.update((roadmap) => roadmap);
+    this.last = saved;
+    return saved;
   }
 
   async readOrLast(): Promise<Roadmap> {
@@ -31,8 +37,21 @@ export class LiveRoadmap {
   }
 
   async update(change: (roadmap: Roadmap) => Roadmap): Promise<Roadmap> {
-    this.last = await this.project.store.update((roadmap) => change(this.unlessAway(roadmap)));
+    const found = { oldCopy: false };
+    this.last = await this.project.store.update((saved) => {
+      const roadmap = this.whole(saved);
+      found.oldCopy = roadmap !== saved;
+      return change(roadmap);
+    });
+    if (found.oldCopy)
+      this.notice(
+        "An old copy of the roadmap was saved. Its edits stand, and this run's work is back in it.",
+      );
     return this.last;
+  }
+
+  private whole(saved: Roadmap): Roadmap {
+    return withLostWrites(this.unlessAway(saved), this.last, this.openedAt);
   }
 
   /** A missing file reads as an empty roadmap, which would cancel every attempt and end the run as finished. */

@@ -37,7 +37,7 @@ export async function withRun(request: RunRequest, work: (run: Run) => Promise<R
   try {
     rmSync(runFiles(project).stop, { force: true });
     const last = readRun(project);
-    const roadmap = new LiveRoadmap(project, await project.store.read());
+    const roadmap = new LiveRoadmap(project, await project.store.read(), (text) => run?.notice(text));
     run = new Run(project, services, nextRecord(request, last), roadmap, request.profile ?? {});
     run.save();
     const stopListening = listenForStops(run, signal);
