@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { redact, secretsIn, StreamRedactor } from './redact.js';
+import { redact, secretsIn, secretsInJson, StreamRedactor } from './redact.js';
 
 describe('secretsIn', () => {
   it('finds secret-named values and passwords in URLs', () => {
@@ -10,6 +10,11 @@ describe('secretsIn', () => {
       DATABASE_URL: 'postgres://app:made-up-in-url@db/app',
     };
     expect(secretsIn(env)).toEqual(['made-up-key-1', 'made-up-token', 'made-up-password', 'made-up-in-url']);
+  });
+
+  it('finds them at any depth of JSON, unless it is cut short', () => {
+    const login = JSON.stringify({ tokens: { refresh_token: 'made-up-token', account_id: 'account-1' } });
+    expect([secretsInJson(login), secretsInJson(login.slice(0, -1))]).toEqual([['made-up-token'], []]);
   });
 
   it('leaves short values, places and ordinary names', () => {

@@ -15,6 +15,20 @@ export function secretsIn(env: Readonly<Record<string, string | undefined>>): st
   return [...new Set(values.filter(isSecret))];
 }
 
+/** The same, for the keys of a JSON text at any depth. A text that is not whole JSON has none. */
+export function secretsInJson(text: string): string[] {
+  const secrets: string[] = [];
+  try {
+    JSON.parse(text, (key, value: unknown) => {
+      if (typeof value === 'string') secrets.push(...secretsIn({ [key]: value }));
+      return value;
+    });
+  } catch {
+    return [];
+  }
+  return secrets;
+}
+
 /** A shorter value is a placeholder, such as the key `ollama`. Hiding it would garble text and hold back changes. */
 export function isSecret(value: string): boolean {
   return value.length >= SHORTEST_SECRET;
@@ -28,15 +42,19 @@ export function redact(text: string, secrets: readonly string[]): string {
 /** Redacts a stream, however it is cut into chunks. It holds back only a tail that may be the start of a secret. */
 export class StreamRedactor {
   /** Latin-1 maps bytes to characters one to one, so text and binary output pass alike. */
-  private readonly forms: readonly string[];
+  private forms: readonly string[] = [];
+  private known = 0;
   private held = '';
   private hidden = 0;
 
-  constructor(secrets: readonly string[]) {
-    this.forms = formsOf(secrets).map((form) => Buffer.from(form).toString('latin1'));
-  }
+  /** The list may grow while the stream runs. */
+  constructor(private readonly secrets: readonly string[]) {}
 
   push(chunk: Buffer): Buffer {
+    if (this.secrets.length > this.known) {
+      this.known = this.secrets.length;
+      this.forms = formsOf(this.secrets).map((form) => Buffer.from(form).toString('latin1'));
+    }
     if (this.forms.length === 0) return chunk;
     const text = this.held + chunk.toString('latin1');
     return this.release(text, Math.min(...this.forms.map((form) => unfinishedAt(text, form))));

@@ -69,6 +69,8 @@ export interface Launch {
   readonly files?: Readonly<Record<string, string>>;
   /** Paths under `IN_SANDBOX.home` whose last content comes back in the result. */
   readonly keepFiles?: readonly string[];
+  /** One of `files`: a login in JSON that the program may renew. Each new form is told at once, and is secret too. */
+  readonly loginFile?: string;
   /** Under `--sandbox none`, keep the user's own HOME, so that their logins and tools work. */
   readonly hostLogin?: boolean;
 }
@@ -111,6 +113,8 @@ export type Notice =
   | { readonly kind: 'started'; readonly worker: string }
   | { readonly kind: 'egress-refused'; readonly host: string; readonly port: number; readonly reason: string }
   | { readonly kind: 'web'; readonly url: string; readonly status: number }
+  /** The new content of the launch's `loginFile`, and the secrets in it. It is the one notice that is not redacted. */
+  | { readonly kind: 'renewed'; readonly login: string; readonly secrets: readonly string[] }
   | ModelNotice;
 
 /** The gateway's view of one model response. Status 0 means that the provider could not be reached. */

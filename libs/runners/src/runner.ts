@@ -50,6 +50,8 @@ export interface RunnerPlan {
   readonly gateway: Pick<GatewayRules, 'runnerHosts' | 'model' | 'web'>;
   readonly secrets: readonly string[];
   readonly reader: EventReader;
+  /** Takes the new content of the launch's `loginFile`, so that a crash cannot lose it. */
+  readonly renew?: (login: string) => void;
   /** Called exactly once, however the job ended, with the `keepFiles` that came back. */
   finish(files: Readonly<Record<string, string>>): Promise<void>;
 }

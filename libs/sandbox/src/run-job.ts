@@ -97,7 +97,8 @@ async function execute(
   signal?: AbortSignal,
 ): Promise<Outcome> {
   const { backend, spares, settings, worker, network } = workshop;
-  const { job, link, lease, place } = assignment;
+  const { link, lease, place } = assignment;
+  const job = { ...assignment.job, secrets: [...assignment.job.secrets] };
   // Before any volume exists, so that the sweep knows of every one.
   if (lease.record.usedAt === 0) lease.touch();
   const channel = await sandboxFor(spares, assignment, signal);

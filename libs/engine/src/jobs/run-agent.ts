@@ -150,6 +150,7 @@ export async function runAgent(stage: Stage, call: AgentCall): Promise<AgentEnd>
       },
       onNotice(notice) {
         if (notice.kind === 'started') call.onStarted?.(notice.worker);
+        if (notice.kind === 'renewed') plan.renew?.(notice.login);
         feed.notice(notice);
       },
       api: (apiRequest) => run.services.serve(access, apiRequest),

@@ -107,6 +107,7 @@ export async function runJob(stage: Stage, plan: JobPlan): Promise<{ result: Job
     },
     notice(notice) {
       if (!open) return;
+      if (notice.kind === 'renewed') for (const secret of notice.secrets) run.secrets.add(secret);
       if (notice.kind === 'started') plan.watchdog.start(elapsed());
       if (notice.kind === 'model' && notice.status === 200) plan.watchdog.heard(elapsed());
       tell(notice);

@@ -60,6 +60,7 @@ async function plan(
       env: { ...(hostLogin && pick(operator, [...SESSION, ...cli.login.variables])), ...env, ...lease?.env },
       files: { ...files, ...lease?.files },
       keepFiles: lease?.keepFiles,
+      loginFile: lease?.loginFile,
       hostLogin,
     },
     gateway:
@@ -68,6 +69,7 @@ async function plan(
         : { runnerHosts: [...cli.login.hosts, ...ownHosts] },
     secrets: login.kind === 'api-key' ? [login.key.value].filter(isSecret) : (lease?.secrets ?? []),
     reader: createReader(cli.parser(ourFlags), remedy),
+    renew: lease?.renew,
     finish: async (returned) => lease?.finish(returned),
   };
 }

@@ -56,17 +56,24 @@ async function lend(operator: Operator, signal: AbortSignal): Promise<Lease> {
   const held = await lock(`${file}.lock`, signal);
   try {
     const { text, tokens } = readLogin(operator);
+    let kept = text;
+    // The agent could write the file, and the operator may have signed in anew meanwhile.
+    const renew = (login: string): void => {
+      const refreshed = parseJson(login, loginSchema);
+      const sameAccount = refreshed && refreshed.tokens.account_id === tokens.account_id;
+      if (!sameAccount || login === kept || readText(file) !== kept) return;
+      writeDurably(file, login, 0o600);
+      kept = login;
+    };
     return {
       files: { [IN_HOME]: text },
       keepFiles: [IN_HOME],
+      loginFile: IN_HOME,
       secrets: [tokens.id_token, tokens.access_token, tokens.refresh_token],
-      async finish({ [IN_HOME]: returned = text }) {
+      renew,
+      async finish({ [IN_HOME]: returned = kept }) {
         try {
-          // The agent could write the file, and the operator may have signed in anew meanwhile.
-          const refreshed = parseJson(returned, loginSchema);
-          const sameAccount = refreshed && refreshed.tokens.account_id === tokens.account_id;
-          if (sameAccount && returned !== text && readText(file) === text)
-            writeDurably(file, returned, 0o600);
+          renew(returned);
         } finally {
           held.release();
         }

@@ -9,8 +9,8 @@ import type { Credential, RunnerPlan } from '../runner.js';
 import { type ApiKey, findKey, keyVariable, type ProviderName } from './providers.js';
 
 /** What one attempt gets of a subscription. Unlike a key, it enters the sandbox. */
-export type Lease = Partial<Pick<Launch, 'env' | 'files' | 'keepFiles'>> &
-  Pick<RunnerPlan, 'secrets' | 'finish'>;
+export type Lease = Partial<Pick<Launch, 'env' | 'files' | 'keepFiles' | 'loginFile'>> &
+  Pick<RunnerPlan, 'secrets' | 'renew' | 'finish'>;
 
 export interface Subscription {
   readonly source: string;

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders, ServerHttp2Stream } from 'node:http2';
-import { redact } from '@lemming/base/redact.js';
+import { redact, secretsInJson } from '@lemming/base/redact.js';
 import { isRefusal, messageOf } from '@lemming/base/refusal.js';
 import type { Job, JobLink, JobResult } from '@lemming/queue/job.js';
 import type { Lease } from '../checkouts/checkouts.js';
@@ -14,6 +14,7 @@ import { sendBundle, takeOutput, takeWork } from './transfers.js';
 const KILL_LIMIT_MS = 1800;
 const LAST_SAVE_LIMIT_MS = 5 * 60_000;
 const MAX_CALLS = 16;
+const MAX_RENEWED_SECRETS = 64;
 
 export interface Outcome {
   readonly result: JobResult;
@@ -22,7 +23,8 @@ export interface Outcome {
 }
 
 export interface Parties {
-  readonly job: Job;
+  /** Its secrets, which the gateway shares, grow when a login is renewed. */
+  readonly job: Job & { readonly secrets: string[] };
   readonly link: JobLink;
   readonly order: Order;
   readonly lease: Lease;
@@ -39,6 +41,7 @@ export class Conversation {
   private readonly killed = deferred<true>();
   private readonly calls = new Set<Promise<void>>();
   private phase: 'preparing' | 'filled' | 'started' = 'preparing';
+  private renewedSecrets = 0;
   private saving: Promise<unknown> = Promise.resolve();
   /** What the link last threw, since the supervisor's word for it cannot be trusted. */
   private linkError: unknown;
@@ -137,6 +140,7 @@ export class Conversation {
     const { job, link, lease, order, gateway, worker } = this.parties;
     if (report.kind === 'ended') return this.ended.resolve(report);
     if (report.kind === 'killed') return this.killed.resolve(true);
+    if (report.kind === 'renewed') return this.takeLogin(report.login);
     // Once the program runs, it could be the one that speaks.
     if (this.phase === 'started') throw new Error('The job has already started.');
     switch (report.kind) {
@@ -158,6 +162,15 @@ export class Conversation {
         gateway.port = report.port;
         return link.notice({ kind: 'started', worker });
     }
+  }
+
+  private takeLogin(login: string): void {
+    const { job, link } = this.parties;
+    const secrets = secretsInJson(login).filter((secret) => !job.secrets.includes(secret));
+    this.renewedSecrets += secrets.length;
+    if (!job.launch.loginFile || secrets.length === 0 || this.renewedSecrets > MAX_RENEWED_SECRETS) return;
+    job.secrets.push(...secrets);
+    link.notice({ kind: 'renewed', login, secrets });
   }
 
   private resultOf({ ending, unsaved, ...ended }: Ended): JobResult {

@@ -23,6 +23,7 @@ export const ROUTES = {
 
 export const WINDOW_BYTES = 512 * 1024;
 export const MAX_TUNNELS = 200;
+export const MAX_LOGIN_CHARS = 64 * 1024;
 export const MAX_KEPT_FILE_BYTES = 16 * 1024 * 1024;
 
 /** All that a supervisor learns of its job. It holds no key. */
@@ -63,6 +64,7 @@ export type Report =
   | { readonly kind: 'setting-up' }
   | { readonly kind: 'set-up' }
   | { readonly kind: 'started'; readonly port: number }
+  | { readonly kind: 'renewed'; readonly login: string }
   /** After a stop: every process of the job is dead. */
   | { readonly kind: 'killed' }
   | {

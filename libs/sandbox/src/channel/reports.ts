@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import { readUpTo } from '../read-up-to.js';
-import { MAX_KEPT_FILE_BYTES, type Report } from './protocol.js';
+import { MAX_KEPT_FILE_BYTES, MAX_LOGIN_CHARS, type Report } from './protocol.js';
 
 // An agent has the supervisor's user id and can take its place, so nothing that it sends is taken on trust.
 
@@ -17,6 +17,7 @@ const commit = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/);
 const reportSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['resetting', 'emptying', 'filled', 'setting-up', 'set-up', 'killed']) }),
   z.object({ kind: z.literal('started'), port: z.int() }),
+  z.object({ kind: z.literal('renewed'), login: z.string().max(MAX_LOGIN_CHARS) }),
   z.object({
     kind: z.literal('ended'),
     ending: z.discriminatedUnion('kind', [

@@ -1,10 +1,12 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, statSync, watchFile, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { IN_SANDBOX, type Launch } from '@lemming/queue/job.js';
 import { quote } from 'shlex';
 import { MAX_KEPT_FILE_BYTES, type Order } from '../channel/protocol.js';
 import { quietly } from '../settle.js';
 import type { Site } from './site.js';
+
+const LOGIN_POLL_MS = 100;
 
 export interface Command {
   readonly argv: readonly string[];
@@ -56,15 +58,27 @@ export function stage(launch: Launch, order: Order, site: Site): Command {
 
 export function keptFiles(launch: Launch | undefined, site: Site): Record<string, string> {
   const kept = (launch?.keepFiles ?? []).flatMap((path) => {
-    const content = quietly(() => {
-      const stats = statSync(inHome(site, path));
-      return stats.isFile() && stats.size <= MAX_KEPT_FILE_BYTES
-        ? readFileSync(inHome(site, path), 'utf8')
-        : undefined;
-    });
+    const content = readBack(site, path);
     return content === undefined ? [] : [[path, content] as const];
   });
   return Object.fromEntries(kept);
+}
+
+/** Polled, since a machine's inotify watches can run out. */
+export function watchLogin({ loginFile }: Launch, site: Site, onChange: (login: string) => void): void {
+  if (loginFile === undefined) return;
+  watchFile(inHome(site, loginFile), { interval: LOGIN_POLL_MS, persistent: false }, () => {
+    const login = readBack(site, loginFile);
+    if (login) onChange(login);
+  });
+}
+
+function readBack(site: Site, path: string): string | undefined {
+  return quietly(() => {
+    const file = inHome(site, path);
+    const stats = statSync(file);
+    return stats.isFile() && stats.size <= MAX_KEPT_FILE_BYTES ? readFileSync(file, 'utf8') : undefined;
+  });
 }
 
 function inHome({ home }: Site, path: string): string {

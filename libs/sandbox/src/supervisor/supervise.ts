@@ -5,7 +5,7 @@ import { ignore } from '../settle.js';
 import type { JobProcesses } from './job-processes.js';
 import { runProgram, type Surroundings } from './program.js';
 import { openPort, type Site } from './site.js';
-import { keptFiles, stage } from './stage.js';
+import { keptFiles, stage, watchLogin } from './stage.js';
 import type { Uplink } from './uplink.js';
 import { Workbench } from './workbench.js';
 
@@ -52,6 +52,7 @@ async function work(
   const { uplink, site, processes } = around;
   const { setup } = order;
   const command = stage(launch, order, site);
+  watchLogin(launch, site, (login) => void uplink.report({ kind: 'renewed', login }).catch(ignore));
   for (const port of order.hostPorts ?? []) await openPort(uplink, port);
 
   if (setup && (fresh || !setup.current)) {
