@@ -42,6 +42,13 @@ describeOnBoth('running a program', (sandbox) => {
     expect(run.result.files).toEqual({ login: 'refreshed\n' });
   });
 
+  it("has a lemming that works whatever the agent's NODE_OPTIONS are", async () => {
+    const rig = await startRig(sandbox);
+    const run = await rig.run('NODE_OPTIONS="--max-old-space-size=300 --expose-gc" lemming --help');
+
+    expect(run).toMatchObject({ stdout: expect.stringContaining('progress'), result: { code: 0 } });
+  });
+
   it('names the remedy for a program that cannot start', async () => {
     const rig = await startRig(sandbox, { files: { 'tool.sh': 'true' } });
     const resultOf = async (...argv: string[]) => (await rig.run('', { launch: { argv } })).result;

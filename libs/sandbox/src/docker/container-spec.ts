@@ -8,6 +8,8 @@ import type { Place } from '../backend.js';
 export const WORKSPACE = '/workspace';
 export const CACHE = '/var/cache/lemming';
 export const PROGRAMS = '/opt/lemming';
+/** Starts one of our programs with the image's Node. */
+export const NODE = `${PROGRAMS}/node`;
 export const SCRATCH = '/job';
 /** Work leaves a checkout as a bundle, so this need not match any user of the host. */
 export const AGENT_ID = 1000;
@@ -39,7 +41,7 @@ export function containerSpec({
   const memory = settings.memory_mb * 1024 * 1024;
   return {
     Image: image,
-    Entrypoint: ['node', `${PROGRAMS}/dist/supervisor.cjs`],
+    Entrypoint: [NODE, `${PROGRAMS}/dist/supervisor.cjs`],
     Cmd: ['container', SCRATCH],
     User: place.inPlace ? ownerOf(place.inPlace.folder) : `${AGENT_ID}:${AGENT_ID}`,
     WorkingDir: '/',

@@ -75,12 +75,19 @@ describeOnDocker('the runner image', () => {
   });
 
   it('holds code caches that its Node accepts', async () => {
-    const check = `for (const part of ["cli", "supervisor"]) {
+    const check = `const [fs, vm] = [require("fs"), require("vm")];
+    for (const part of ["cli", "supervisor"]) {
       const file = (end) => fs.readFileSync("/opt/lemming/dist/parts/" + part + end);
       console.log(new vm.Script(String(file(".cjs")), { cachedData: file("." + process.versions.v8 + ".cache") }).cachedDataRejected);
     }`;
 
-    expect((await (await startRig('docker')).run(`node -e '${check}'`)).stdout).toBe('false\nfalse\n');
+    expect(
+      (
+        await (
+          await startRig('docker')
+        ).run(`echo '${check}' > /tmp/check.cjs; /opt/lemming/node /tmp/check.cjs`)
+      ).stdout,
+    ).toBe('false\nfalse\n');
   });
 });
 

@@ -5,12 +5,27 @@ import { messageOf, Refusal } from '@lemming/base/refusal.js';
 import type Docker from 'dockerode';
 import { cacheEnv } from '../caches.js';
 import { ignore } from '../settle.js';
-import { AGENT_ID, CACHE, PROGRAMS, SCRATCH, WORKSPACE } from './container-spec.js';
+import { AGENT_ID, CACHE, NODE, PROGRAMS, SCRATCH, WORKSPACE } from './container-spec.js';
 import { createContainer, LABELS, labelsOf, putFiles } from './engine.js';
 
 export const PROGRAMS_REPOSITORY = 'lemming-sandbox';
 
 const LACKS = { 71: 'Node 20 or later', 72: 'git' } as Record<number, string | undefined>;
+
+/**
+ * A Node that is built as a shared library, as distributions' are, has no start-up snapshot and takes twice as long
+ * to start. It gets one here, unless other V8 flags in an agent's NODE_OPTIONS would make it refuse that.
+ */
+const INSTALL_NODE = `
+  snapshot=--snapshot-blob=${PROGRAMS}/node.blob
+  echo 'require("v8").startupSnapshot.setDeserializeMainFunction(() =>
+    require("module").createRequire(process.argv[1])(process.argv[1]))' > ${PROGRAMS}/snapshot.cjs
+  node -e 'process.exit(+process.config.variables.node_use_node_snapshot)' &&
+    node $snapshot --build-snapshot ${PROGRAMS}/snapshot.cjs &&
+    NODE_OPTIONS=--max-old-space-size=999 node $snapshot ${PROGRAMS}/package.json || snapshot=
+  printf '#!/bin/sh\\nexec node %s -- "$@"\\n' "$snapshot" > ${NODE}
+  chmod 755 ${NODE}
+`;
 
 /**
  * A new volume takes its owner and mode from the image's folder. Root alone may write to the programs. /etc is open
@@ -28,7 +43,8 @@ const INSTALL = `
   chmod 777 /etc
   grep -q '^[^:]*:[^:]*:${AGENT_ID}:' /etc/passwd || echo 'agent:x:${AGENT_ID}:${AGENT_ID}::/tmp:/bin/sh' >> /etc/passwd
   ln -sf ${PROGRAMS}/dist/lemming.cjs /usr/local/bin/lemming
-  node ${PROGRAMS}/dist/warm-caches.cjs
+  ${INSTALL_NODE}
+  ${NODE} ${PROGRAMS}/dist/warm-caches.cjs
 `;
 
 /**

@@ -11,7 +11,7 @@ import { Script } from 'node:vm';
 const parts = import.meta.dirname;
 
 async function run(program: string, args: string[], env: NodeJS.ProcessEnv): Promise<void> {
-  const child = spawn(process.execPath, [join(parts, '..', program), ...args], {
+  const child = spawn(process.execPath, [...process.execArgv, join(parts, '..', program), ...args], {
     env: { ...process.env, ...env },
     stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
     timeout: 60_000,
