@@ -1,9 +1,8 @@
-import { execFile } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { dirname, join } from 'node:path';
-import { promisify } from 'node:util';
 import type { OutputStream } from '@lemming/queue/job.js';
 import { quote } from 'shlex';
 import { MAX_TUNNELS } from '../channel/protocol.js';
@@ -21,18 +20,18 @@ export interface Site {
 export async function prepareSite(scratch: string, uplink: Uplink): Promise<Site> {
   const at = (name: string): string => join(scratch, name);
   const pipes = { stdout: at('stdout'), stderr: at('stderr'), setup: at('setup') };
-  const cli = join(dirname(process.argv[1] ?? ''), 'lemming.cjs');
+  const cli = [
+    process.execPath,
+    ...process.execArgv,
+    '--',
+    join(dirname(process.argv[1] ?? ''), 'lemming.cjs'),
+  ];
   const port = await openPort(uplink);
-  await Promise.all([mkdir(at('home')), mkdir(at('bin'))]);
-  await Promise.all([
-    // Node's own pipes are sockets, on which a script's `> /dev/stderr` fails.
-    promisify(execFile)('mkfifo', Object.values(pipes), {
-      env: { PATH: `${process.env.PATH}:/usr/bin:/bin` },
-    }),
-    writeFile(at('bin/lemming'), `#!/bin/sh\nexec ${quote(process.execPath)} ${quote(cli)} "$@"\n`, {
-      mode: 0o755,
-    }),
-  ]);
+  // All in one step: a write that was still under way at an exit would keep the folder from being removed.
+  for (const folder of ['home', 'bin']) mkdirSync(at(folder));
+  writeFileSync(at('bin/lemming'), `#!/bin/sh\nexec ${cli.map(quote).join(' ')} "$@"\n`, { mode: 0o755 });
+  // Node's own pipes are sockets, on which a script's `> /dev/stderr` fails.
+  execFileSync('mkfifo', Object.values(pipes), { env: { PATH: `${process.env.PATH}:/usr/bin:/bin` } });
   return { home: at('home'), bin: at('bin'), promptFile: at('prompt.md'), port, pipes };
 }
 
