@@ -142,7 +142,7 @@ describe('the web', () => {
 describe('memory', () => {
   it('keeps what solved a task, recalls it for a like one, and counts that it helped', async () => {
     const project = await localProject([
-      call('bash', { command: 'make test' }),
+      call('bash', { command: 'npm test' }),
       MEND,
       'The operator was wrong.',
       call('write_file', { path: 'more.js', content: '// more\n' }),
@@ -150,7 +150,7 @@ describe('memory', () => {
     ]);
     await project.ok(...LOCAL, 'Fix the addition in math.js\nIt gives -1.');
     expect(await project.ok('memory', '-v')).toMatch(
-      /^\(\w+\) Fix the addition in math\.js\n.*gives -1.*Fix: The operator was wrong.*Files: math\.js.*Commands: make test.*add is wrong/s,
+      /^\(\w+\) Fix the addition in math\.js\n.*gives -1.*Fix: The operator was wrong.*Files: math\.js.*Commands: npm test.*add is wrong/s,
     );
     await project.ok(...LOCAL, 'Add a comment on addition beside math.js');
     expect(project.model.requests[3]?.last).toMatch(/From memory.*The operator was wrong/s);

@@ -31,7 +31,7 @@ describeWith(['tmux'], 'lemming chat in a terminal', () => {
     const session = await chat([MEND, 'I fixed **add**.\u001B]2;hijacked\u0007', 'The operator.']);
     const screen = await session.enter('Fix the failing tests', /Changed 1 file, uncommitted \(verified\)/);
     expect(screen).toMatch(
-      /✗ check make test\n.*add is wrong[^]*● edit_file math.js\n.*- a - b\n.*\+ a \+ b/,
+      /✗ check npm test\n[^●]*add is wrong[^]*● edit_file math.js\n.*- a - b\n.*\+ a \+ b/,
     );
     expect(screen.match(/I fixed add\./g)).toHaveLength(1);
     expect(screen).toMatch(/small-coder · [\d.]+K? in, 40 out · [\d.]+ tok\/s · context \d+% of 8192/);

@@ -58,7 +58,7 @@ describe("lemming mcp with the SDK's client", () => {
       verdict: 'verified',
     });
     expect(read('math.js')).toBe(MENDED);
-    expect(progress.join('\n')).toMatch(/check make test.*edit_file/s);
+    expect(progress.join('\n')).toMatch(/check npm test.*edit_file/s);
     expect(model.requests[0]?.body).toMatchObject({ model: 'large', reasoning_effort: 'high' });
 
     expect(await use('stats')).toMatchObject({ turns: 1, tokens_out: 40, running: false });

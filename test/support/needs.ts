@@ -12,8 +12,8 @@ const NEEDS = {
   curl: { missing: 'curl or jq is not on PATH', present: () => onPath('curl') && onPath('jq') },
   flock: { missing: 'flock or pgrep is not on PATH', present: () => onPath('flock') && onPath('pgrep') },
   namespaces: {
-    missing: 'unshare cannot make Linux namespaces',
-    present: () => succeeds('unshare', '-rm', 'true'),
+    missing: 'unshare cannot make Linux namespaces, or mount is not on PATH',
+    present: () => succeeds('unshare', '-rm', 'mount'),
   },
   tmux: { missing: 'tmux is not on PATH', present: () => onPath('tmux') },
   pytest: { missing: 'python3 has no pytest', present: () => succeeds('python3', '-c', 'import pytest') },
