@@ -53,9 +53,16 @@ describe('a run that is cut short', () => {
   });
 
   it.each([
-    ['does not call the agent again', 'Task a', ['a']],
-    ['calls the agent again if the task was rewritten', 'Something else', ['a', 'a']],
-  ])('during the check %s', async (_what, description, calls) => {
+    ['does not call the agent again', 'SIGKILL', ['edit', 'a', '--description', 'Task a'], ['a']],
+    [
+      'calls it again if the task was rewritten',
+      'SIGKILL',
+      ['edit', 'a', '--description', 'Other'],
+      ['a', 'a'],
+    ],
+    ['does not call it again for a bare retry', 'SIGTERM', ['retry', 'a'], ['a']],
+    ['calls it again for feedback', 'SIGTERM', ['retry', 'a', 'Use tabs'], ['a', 'a']],
+  ])('during the check %s', async (_what, signal, command, calls) => {
     const project = scriptedProject({ agent: DONE });
     await project.ok(
       'config',
@@ -65,9 +72,9 @@ describe('a run that is cut short', () => {
     );
     const run = project.startWork();
     await project.awaitSign('checking');
-    run.child.kill('SIGKILL');
+    run.child.kill(signal);
     await run.ended;
-    await project.ok('edit', 'a', '--description', description);
+    await project.ok(...command);
     expect((await project.work()).code).toBe(0);
     expect([project.calls(), (await project.task('a')).verdict]).toEqual([calls, 'verified']);
   });

@@ -26,6 +26,7 @@ export type TaskEdit = {
   ]?: Task[Key] | null;
 } & { readonly description?: string };
 
+const FEEDBACK = 'Feedback: ';
 const NOT_RUNNING = { attempt_id: undefined, requested_status: undefined } satisfies Partial<Task>;
 const NO_OUTCOME = {
   ...NOT_RUNNING,
@@ -171,6 +172,19 @@ export function cancelTask(roadmap: Roadmap, id: string): Roadmap {
 /** Back to pending with all attempts ahead of it. Its notes stay. */
 export function uncompleteTask(roadmap: Roadmap, id: string): Roadmap {
   return sound(roadmap, patchTask(roadmap, id, { ...NO_OUTCOME, status: 'pending', attempts: 0 }).tasks);
+}
+
+/** Pending again, with a person's feedback as a note. */
+export function retryTask(roadmap: Roadmap, id: string, feedback?: string): Roadmap {
+  const task = findTask(roadmap, id);
+  if (task.status === 'in_progress')
+    throw new Refusal('conflict', `Task ${task.id} is running. Wait for it, or cancel it first.`);
+  const pending = uncompleteTask(roadmap, task.id);
+  return feedback ? addProgress(pending, task.id, FEEDBACK + feedback) : pending;
+}
+
+export function lastFeedback({ progress }: Task): string | undefined {
+  return progress.findLast((note) => note.startsWith(FEEDBACK));
 }
 
 /** As if it had just been added. The new time tells this from an old copy of the file, which also lacks the work. */

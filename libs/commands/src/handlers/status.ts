@@ -1,13 +1,12 @@
-import { Refusal } from '@lemming/base/refusal.js';
 import type { AttemptRequest } from '@lemming/engine/state/attempt-record.js';
 import type { Task } from '@lemming/roadmap/schema.js';
 import {
-  addProgress,
   answerTask,
   cancelTask,
   completeTask,
   failTask,
   resetTask,
+  retryTask,
   supersedeTask,
   uncompleteTask,
 } from '@lemming/roadmap/transitions.js';
@@ -61,13 +60,7 @@ export const operation = implement<'status'>(contracts, {
 
   retryTask: ({ id, feedback, start }, call) =>
     thenStart(call, start, () =>
-      changeTask(call, id, (roadmap, task) => {
-        if (task.status === 'in_progress') {
-          throw new Refusal('conflict', `Task ${task.id} is running. Wait for it, or cancel it first.`);
-        }
-        const pending = uncompleteTask(roadmap, task.id);
-        return feedback ? addProgress(pending, task.id, `Feedback: ${feedback}`) : pending;
-      }),
+      changeTask(call, id, (roadmap, task) => retryTask(roadmap, task.id, feedback)),
     ),
 
   ask({ question }, { attempt }) {

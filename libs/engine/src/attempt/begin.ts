@@ -3,9 +3,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { isRefusal } from '@lemming/base/refusal.js';
 import { now } from '@lemming/base/time.js';
 import type { Task } from '@lemming/roadmap/schema.js';
-import { patchTask } from '@lemming/roadmap/transitions.js';
+import { lastFeedback, patchTask } from '@lemming/roadmap/transitions.js';
 import type { Run } from '../loop/run.js';
 import type { Choice } from '../loop/runner-pool.js';
+import { bullet } from '../prompts/markdown.js';
 import { type AttemptRecord, attemptRecordSchema } from '../state/attempt-record.js';
 import { taskFiles } from '../state/task-files.js';
 import { Attempt } from './attempt.js';
@@ -72,11 +73,15 @@ export async function beginAttempt(
   return attempt;
 }
 
-/** Whether the task's last agent was given the description that it has now. Its offer answers no other. */
+/** Whether the task's last agent was given the description and feedback that it has now. Its offer answers no other. */
 function wasTold({ project }: Run, task: Task, history: readonly AttemptRecord[]): boolean {
   const files = taskFiles(project, task.id);
   const prompt = history.map(({ id }) => files.prompt(id)).findLast((path) => existsSync(path));
-  return prompt !== undefined && readFileSync(prompt, 'utf8').includes(task.description.trim());
+  if (prompt === undefined) return false;
+  const [text, feedback] = [readFileSync(prompt, 'utf8'), lastFeedback(task)];
+  return (
+    text.includes(task.description.trim()) && (feedback === undefined || text.includes(bullet(feedback)))
+  );
 }
 
 /** What an attempt takes over from the one before: its work always, and its place too if it was only cut short. */
