@@ -25,6 +25,11 @@ describe('a copy from before the newest work', () => {
     ]);
   });
 
+  it('keeps a parent that was typed', () => {
+    const saved = roadmapOf(task('a'), task('b', { parent: 'a' }));
+    expect(mended(saved, known).at(-1)).toEqual(running('b', 120, { parent: 'a' }));
+  });
+
   it('is known by an attempt that has ended since', () => {
     const ended = roadmapOf(done('a', 110, { progress: ['Did a'] }));
     expect(mended(roadmapOf(running('a', 110)), ended)).toEqual(ended.tasks);

@@ -1,18 +1,6 @@
 import { findFault } from './faults.js';
 import type { Roadmap, Status, Task } from './schema.js';
-
-/** What a person writes on a task. All else is the record of work on it. */
-const TYPED = [
-  'needs',
-  'runner',
-  'model',
-  'check',
-  'hooks',
-  'oneshot',
-  'category',
-  'criteria',
-  'files',
-] as const satisfies (keyof Task)[];
+import { EDITABLE } from './transitions.js';
 
 /** A task does not leave these by itself, so in an old copy they are a person's new word. */
 const SETTLED = new Set<Status>(['completed', 'cancelled', 'superseded']);
@@ -62,7 +50,7 @@ function caughtUp(task: Task, newer: Task | undefined): Task {
   if (!isSameRequest(task, newer)) return task;
   const noted = new Set(newer.progress);
   const progress = [...newer.progress, ...task.progress.filter((note) => !noted.has(note))];
-  return { ...newer, ...Object.fromEntries(TYPED.map((key) => [key, task[key]])), progress };
+  return { ...newer, ...Object.fromEntries(EDITABLE.map((key) => [key, task[key]])), progress };
 }
 
 /** Each missing task goes back below the nearest one above it that is still there. */

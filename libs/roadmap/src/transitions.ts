@@ -8,23 +8,25 @@ import type { Roadmap, Task } from './schema.js';
 
 // Each function takes an id or a unique prefix of one, and gives a new roadmap or throws a Refusal.
 
+/** What a person sets on a task, beside its description. */
+export const EDITABLE = [
+  'runner',
+  'model',
+  'check',
+  'hooks',
+  'oneshot',
+  'parent',
+  'parent_tasks_file',
+  'needs',
+  'category',
+  'criteria',
+  'files',
+] as const satisfies (keyof Task)[];
+
 /** What `editTask` may change. A key that is absent or undefined stays; an empty text or null clears it. */
-export type TaskEdit = {
-  readonly [
-    Key in
-      | 'runner'
-      | 'model'
-      | 'check'
-      | 'hooks'
-      | 'oneshot'
-      | 'parent'
-      | 'parent_tasks_file'
-      | 'needs'
-      | 'category'
-      | 'criteria'
-      | 'files'
-  ]?: Task[Key] | null;
-} & { readonly description?: string };
+export type TaskEdit = { readonly [Key in (typeof EDITABLE)[number]]?: Task[Key] | null } & {
+  readonly description?: string;
+};
 
 const FEEDBACK = 'Feedback: ';
 const NOT_RUNNING = { attempt_id: undefined, requested_status: undefined } satisfies Partial<Task>;
