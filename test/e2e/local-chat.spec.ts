@@ -30,9 +30,7 @@ describeWith(['tmux'], 'lemming chat in a terminal', () => {
   it('previews tools, applies a checked turn uncommitted, and carries the conversation over', async () => {
     const session = await chat([MEND, 'I fixed **add**.\u001B]2;hijacked\u0007', 'The operator.']);
     const screen = await session.enter('Fix the failing tests', /Changed 1 file, uncommitted \(verified\)/);
-    expect(screen).toMatch(
-      /✗ check npm test\n[^●]*add is wrong[^]*● edit_file math.js\n.*- a - b\n.*\+ a \+ b/,
-    );
+    expect(screen).toMatch(/✗ check npm test\n.*add is wrong[^]*● edit_file math.js\n.*- a - b\n.*\+ a \+ b/);
     expect(screen.match(/I fixed add\./g)).toHaveLength(1);
     expect(screen).toMatch(/small-coder · [\d.]+K? in, 40 out · [\d.]+ tok\/s · context \d+% of 8192/);
     expect(session.title()).not.toContain('hijacked');

@@ -11,6 +11,7 @@ export const MEND = call('edit_file', { path: 'math.js', old: 'a - b', new: 'a +
 /** Its one test fails until `MEND` is made. */
 export const FAILING = {
   'package.json': JSON.stringify({ scripts: { test: 'sh test.sh' } }),
+  '.npmrc': 'loglevel=silent\n',
   'test.sh': 'grep -q "a + b" math.js || { echo add is wrong; exit 1; }\n',
   'math.js': BROKEN,
 };

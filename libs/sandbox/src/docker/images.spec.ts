@@ -80,14 +80,10 @@ describeOnDocker('the runner image', () => {
       const file = (end) => fs.readFileSync("/opt/lemming/dist/parts/" + part + end);
       console.log(new vm.Script(String(file(".cjs")), { cachedData: file("." + process.versions.v8 + ".cache") }).cachedDataRejected);
     }`;
+    const rig = await startRig('docker');
+    const run = await rig.run(`echo '${check}' > /tmp/check.cjs; /opt/lemming/node /tmp/check.cjs`);
 
-    expect(
-      (
-        await (
-          await startRig('docker')
-        ).run(`echo '${check}' > /tmp/check.cjs; /opt/lemming/node /tmp/check.cjs`)
-      ).stdout,
-    ).toBe('false\nfalse\n');
+    expect(run.stdout).toBe('false\nfalse\n');
   });
 });
 
